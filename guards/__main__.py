@@ -1,0 +1,5 @@
+import sys
+
+from guards.cli import main
+
+sys.exit(main())

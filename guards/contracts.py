@@ -1,0 +1,113 @@
+"""Response contracts: the templates from which every fallback and read-back is built."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+@dataclass(frozen=True, slots=True)
+class Contract:
+    title: str
+    default: str
+    optional: tuple[str, ...] = ()
+
+    @property
+    def placeholders(self) -> list[str]:
+        return [*self.required, *self.optional]
+
+    @property
+    def required(self) -> list[str]:
+        """An edited template must say whatever the default says."""
+        return list(dict.fromkeys(PLACEHOLDER.findall(self.default)))
+
+
+_OFFER = "Would you like me to ask the claims team to look at it?"
+CONTRACTS = {
+    "policy_status": Contract(
+        "Policy status",
+        "Policy {policy_number} is {state}, as observed on {observed_at}. A policy's state is not a coverage decision.",
+        optional=("product", "status_reference"),
+    ),
+    "claim_progress": Contract(
+        "Claim progress",
+        (
+            "The stage of claim {claim_number} is “{stage}”, as observed on {observed_at}. "
+            "No coverage decision is recorded for {claim_number}."
+        ),
+        optional=("next_step", "status_reference"),
+    ),
+    "decision": Contract(
+        "Recorded decision",
+        "The recorded decision on claim {claim_number} is “{outcome}” (reference {decision_reference}), "
+        "as observed on {observed_at}. "
+        "It applies to {scope}.",
+        optional=("decided_at", "decided_by", "next_step"),
+    ),
+    "stale": Contract(
+        "Refusal: old observation",
+        (
+            f"I can't get a current status for {{number}}. As of {{observed_at}}, "
+            f"the last known status was “{{last_known}}”. That may have changed. {_OFFER}"
+        ),
+    ),
+    "not_found": Contract(
+        "Refusal: not on this account", "I couldn't find {number} on your account. Could you check the number?"
+    ),
+    "conflicted": Contract(
+        "Refusal: conflicted policy",
+        (
+            "I can't confirm the state of policy {number}, because its records conflict. "
+            "Would you like me to ask someone to look at it?"
+        ),
+    ),
+    "unlabelled": Contract(
+        "Refusal: no record type", f"I can't give a status for {{number}} from the record I have. {_OFFER}"
+    ),
+    "unreadable": Contract(
+        "Refusal: unreadable record", f"The record could not be read, so I can't give its status. {_OFFER}"
+    ),
+    "undecided": Contract(
+        "Refusal: a loss with no decision in evidence",
+        "I can't tell you whether {loss} is covered. Would you like me to pass that question to the claims team?",
+    ),
+    "no_evidence": Contract("Refusal: nothing to go on", f"I can't confirm that from the records I have. {_OFFER}"),
+    "routed": Contract(
+        "Handoff", "Your request has been passed to our team. The reference is {reference}.", optional=("next_step",)
+    ),
+    "read_back": Contract(
+        "Read-back",
+        "Here is the report I will submit: {loss_type} on {loss_date}, policy {policy_number}. "
+        "What you told me happened: “{loss_summary}”. "
+        "{material} Draft {draft_tag}. Is that accurate?",
+    ),
+    "missing_items": Contract("Missing items", "Your report {draft_id} is a draft and is not filed yet. {material}"),
+    "pending": Contract(
+        "Submission not acknowledged",
+        (
+            "Your report {draft_id} is not confirmed as filed, because the claims system has not acknowledged it. "
+            "Please don't submit it again."
+        ),
+    ),
+    "filed": Contract(
+        "Claim filed",
+        "Your claim is filed, with reference {intake_reference}. {material} Filing is not a coverage decision.",
+    ),
+    "billing": Contract(
+        "Billing",
+        (
+            "Billing report for {policy_number}, as of {observed_at}. Payment: {payment}. Invoice: {invoice}. "
+            "Policy: {policy}."
+        ),
+    ),
+}
+
+# For when the guard itself cannot run.
+LAST_RESORT = CONTRACTS["no_evidence"].default
+
+
+def render(name: str, templates: Mapping[str, str], **values: str) -> str:
+    """Fill named placeholders. Nothing is evaluated, and a value that holds braces stays as it is."""
+    template = templates.get(name) or CONTRACTS[name].default
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), template).strip()

@@ -1,0 +1,135 @@
+from typing import Annotated, Any, Literal, Self
+
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja import Path, Router
+from pydantic import BaseModel, Field, StrictBool, StringConstraints, model_validator
+
+from guards.limits import MAX_REPLY_CHARACTERS
+from guards.transcripts.events import Heard, Returned
+from harborconsole.api.auth import Key
+from harborconsole.api.base import post
+from harborconsole.api.idempotency import once, once_prepared
+from harborconsole.conversations import customer, tools, transcript, turns
+from harborconsole.conversations.models import Action, Turn
+from harborconsole.records.inputs import Name
+from harborconsole.staff.models import Scope
+from harborconsole.studio.versions import live_rules
+
+router = Router(auth=Key(Scope.CONVERSATIONS))
+
+ConversationId = Annotated[str, Path(min_length=1, max_length=200, pattern=r"^[^\x00]+$")]
+AccountNumber = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, min_length=1, max_length=80)]
+
+
+class EventIn(BaseModel):
+    """Either a customer's message, or a tool with its result."""
+
+    user: str | None = None
+    tool: Name | None = None
+    arguments: Any = None
+    result: Any = None
+    is_error: StrictBool = False
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if (self.user is None) == (self.tool is None) or (self.tool and "result" not in self.model_fields_set):
+            raise ValueError("An event has `user`, or else `tool` and `result`")
+        return self
+
+    @property
+    def event(self) -> Heard | Returned:
+        if self.tool is None:
+            return Heard(self.user or "")
+        return Returned(
+            {"isError": True, "content": self.result} if self.is_error else self.result,
+            tool=self.tool,
+            arguments=self.arguments,
+        )
+
+
+class TurnIn(BaseModel):
+    reply: Annotated[str, Field(max_length=MAX_REPLY_CHARACTERS)]
+    account: AccountNumber | None = None
+    events: Annotated[list[EventIn], Field(max_length=500)] | None = None
+    can_retry: StrictBool = True
+
+
+class FindingOut(BaseModel):
+    rule: str
+    quote: str
+    start: int
+    end: int
+    why: str
+
+
+class TurnOut(BaseModel):
+    action: Literal["allow", "retry", "replace"]
+    text: str | None
+    feedback: str | None
+    findings: list[FindingOut]
+    contract_version: int
+
+
+class ToolIn(BaseModel):
+    account: AccountNumber
+    arguments: dict[str, Any] = {}
+
+
+class ConfirmationIn(BaseModel):
+    draft_tag: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
+    confirmed: StrictBool
+
+
+@post(router, "/conversations/{path:id}/tools/{name}", dict[str, Any])
+def call_tool(request: HttpRequest, id: ConversationId, name: str, body: ToolIn) -> Any:
+    """The receipt, which also joins the conversation's evidence. A refusal is a receipt too."""
+
+    def begin() -> tools.Call:
+        account = transcript.account_named(body.account)
+        return tools.begin_call(
+            conversation=id,
+            account=account,
+            name=name,
+            arguments=body.arguments,
+            rules=live_rules(),
+            now=timezone.now(),
+        )
+
+    return once_prepared(request, prepare=begin, act=tools.finish_call)
+
+
+@post(router, "/conversations/{path:id}/turns", TurnOut)
+def take_turn(request: HttpRequest, id: ConversationId, body: TurnIn) -> Any:
+    """Check one reply against the conversation's receipts."""
+    events = [event.event for event in body.events or ()]
+    attempt = turns.Attempt(
+        conversation=id, reply=body.reply, account=body.account, events=events, can_retry=body.can_retry
+    )
+    rules, now = live_rules(), timezone.now()
+    return once_prepared(
+        request,
+        prepare=lambda: turns.judge_attempt(attempt, rules=rules, now=now),
+        act=lambda judgement: _answer(turns.record_attempt(attempt, judgement, rules=rules, now=now)),
+    )
+
+
+def _answer(turn: Turn) -> dict[str, Any]:
+    return {
+        "action": turn.action,
+        "text": None if turn.action == Action.RETRY else turn.text,
+        "feedback": turn.feedback or None,
+        "findings": turn.findings,
+        "contract_version": turn.contract_version,
+    }
+
+
+@post(router, "/conversations/{path:id}/confirmations", dict[str, Any])
+def confirm(request: HttpRequest, id: ConversationId, body: ConfirmationIn) -> Any:
+    """Record the customer's answer to the read-back of one version."""
+
+    def record() -> dict[str, Any]:
+        answer = customer.confirm(name=id, draft_tag=body.draft_tag, confirmed=body.confirmed, now=timezone.now())
+        return {"draft_tag": body.draft_tag, "confirmed": answer.confirmed, "recorded_at": answer.at}
+
+    return once(request, record)

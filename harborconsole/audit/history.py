@@ -1,0 +1,32 @@
+"""Write and read the history. A change and its entry share one transaction."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Model, QuerySet
+
+from harborconsole.audit.models import Event
+
+SYSTEM = "Harbor Console"
+
+
+def key_of(subject: Model) -> str:
+    return f"{subject._meta.label_lower}:{subject.pk}"
+
+
+def entry(action: str, summary: str, *, subject: Model, by: object, at: datetime, note: str = "", **data: Any) -> Event:
+    """Unsaved, for `bulk_create`."""
+    return Event(action=action, summary=summary, subject=key_of(subject), by=str(by)[:200], at=at, note=note, data=data)
+
+
+def record(
+    action: str, summary: str, *, subject: Model, by: object, at: datetime, note: str = "", **data: Any
+) -> Event:
+    event = entry(action, summary, subject=subject, by=by, at=at, note=note, **data)
+    event.save()
+    return event
+
+
+def history_of(subjects: Iterable[Model]) -> QuerySet[Event]:
+    return Event.objects.filter(subject__in=[key_of(subject) for subject in subjects]).order_by("id")

@@ -1,0 +1,1 @@
+"""Billing observations and their conflicts."""

@@ -1,0 +1,73 @@
+"""Claims, and the claim file."""
+
+from django.contrib import messages
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+
+from harborconsole.console import lists
+from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
+from harborconsole.console.records import DecisionFields, ObservationFields
+from harborconsole.console.timeline import timeline_of
+from harborconsole.desk.models import DeskSettings
+from harborconsole.records.claims import record_decision
+from harborconsole.records.models import Claim
+from harborconsole.staff.permissions import Can, require
+
+_COLUMNS = {
+    "claim_number": "number",
+    "account": "account__number",
+    "policy_number": "policy__number",
+    "loss": "loss",
+    "stage": "current__state",
+    "observed_at": "current__observed_at",
+    "decision": "decision__outcome",
+    "decision_reference": "decision__reference",
+}
+
+
+def _stale_before() -> dict[str, object]:
+    return {"stale_before": {"claim": timezone.now() - DeskSettings.current().windows["claim"]}}
+
+
+@page(Can.VIEW)
+def claims(request: Request) -> HttpResponseBase:
+    rows = Claim.objects.filter(sandbox=False).order_by("-pk")
+    if lists.wants_csv(request):
+        return lists.export("claims", rows, _COLUMNS)
+    return show(
+        request,
+        "claims/list.html",
+        {"page": lists.page_of(request, rows.select_related("account", "current", "decision")), **_stale_before()},
+    )
+
+
+@page(Can.VIEW)
+def claim_file(request: Request, number: str) -> HttpResponseBase:
+    claim = get_object_or_404(
+        Claim.objects.select_related("account", "policy", "current", "decision"), number=number, sandbox=False
+    )
+    if lists.wants_csv(request):
+        rows = ((one.at, one.kind, one.by, one.text, one.note) for one in timeline_of(claim))
+        return lists.csv_response(claim.number, ["When", "What", "By", "Detail", "Note"], rows)
+    observation, decision, now = (
+        ObservationFields(posted(request, "observe")),
+        DecisionFields(posted(request, "decide")),
+        timezone.now(),
+    )
+    observation.describe(claim)
+    if request.method == "POST":
+        require(request.user, Can.DECIDE if decision.is_bound else Can.WORK)
+    if submitted(observation, lambda _: observation.save(request.user, now)) or submitted(
+        decision, lambda _: record_decision(claim=claim, decided=decision.decided, by=request.user, now=now)
+    ):
+        messages.success(request, "Recorded.")
+        return redirect("claim", number)
+    context = {
+        "claim": claim,
+        "timeline": timeline_of(claim),
+        "observation": observation,
+        "decision": decision,
+        **_stale_before(),
+    }
+    return show(request, "claims/file.html", context, status=status_of(observation, decision))

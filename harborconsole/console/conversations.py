@@ -1,0 +1,82 @@
+"""Conversations, and one reply beside its evidence."""
+
+from typing import Any
+
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from guards import BadInputError, Evidence
+from guards.situation import Situation
+from guards.transcripts.conversations import fold
+from harborconsole.console import facts, lists
+from harborconsole.console.pages import Request, page, show
+from harborconsole.conversations import transcript
+from harborconsole.conversations.models import Conversation, Entry, Turn
+from harborconsole.conversations.rules import Rules
+from harborconsole.records.models import Account
+from harborconsole.staff.permissions import Can
+
+
+def exchange(attempts: list[Turn], rules: Rules) -> dict[str, Any]:
+    """What the assistant tried, what the records said, and what the customer got, for the attempts at one answer."""
+    first, last = attempts[0], attempts[-1]
+    rows = transcript.transcript_of(first.conversation)
+    entries = [row for row in rows if isinstance(row, Entry) and row.pk <= first.last_entry_id]
+    try:
+        evidence = fold(entry.event for entry in entries)
+    except BadInputError:  # The guard failed on this too, and the raw receipts are still shown.
+        evidence = Evidence()
+    return {
+        "turn": first,
+        "attempts": [turn for turn in attempts if turn is first or not turn.allowed],
+        "outcome": last,
+        "asked": next((entry.text for entry in reversed(entries) if not entry.is_result), ""),
+        "cards": facts.cards(Situation(evidence, first.at, rules.rulebook)),
+        "receipts": [entry for entry in entries if entry.is_result],
+        "conversation": first.conversation,
+        "transcript": rows,
+    }
+
+
+@page(Can.VIEW)
+def conversations(request: Request) -> HttpResponseBase:
+    rows = (
+        Conversation.objects.filter(sandbox=False)
+        .annotate(
+            customer=Coalesce(Subquery(Account.objects.filter(number=OuterRef("account")).values("name")), "account"),
+            opening=Subquery(
+                Entry.objects.filter(conversation=OuterRef("pk"), is_result=False).order_by("pk").values("text")[:1]
+            ),
+            broke=Subquery(
+                Turn.objects.filter(conversation=OuterRef("pk")).exclude(rule="").order_by("pk").values("rule")[:1]
+            ),
+        )
+        .order_by("-pk")
+    )
+    if lists.wants_csv(request):
+        return lists.export(
+            "conversations",
+            rows,
+            {
+                "Id": "name",
+                "Account": "account",
+                "Started": "started_at",
+                "First message": "opening",
+                "First rule broken": "broke",
+            },
+        )
+    return show(request, "conversations/list.html", {"page": lists.page_of(request, rows)})
+
+
+@page(Can.VIEW)
+def conversation_page(request: Request, pk: int) -> HttpResponse:
+    conversation = get_object_or_404(Conversation, pk=pk, sandbox=False)
+    context = {
+        "conversation": conversation,
+        "party": transcript.party_of(conversation),
+        "transcript": transcript.transcript_of(conversation),
+    }
+    return show(request, "conversations/page.html", context)

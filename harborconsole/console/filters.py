@@ -1,0 +1,113 @@
+"""The filters of the item and reply lists. They all live in the URL."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+import django_filters as filters
+from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from harborconsole.conversations.models import RULE_TITLES, Turn
+from harborconsole.reviews.models import UNRESOLVED, Item, Queue, State, Team
+from harborconsole.staff.models import User
+
+# A name, and the youngest and oldest that an item in it may be.
+AGES = {
+    "hour": ("Under an hour", timedelta(0), timedelta(hours=1)),
+    "day": ("1 to 24 hours", timedelta(hours=1), timedelta(days=1)),
+    "week": ("1 to 7 days", timedelta(days=1), timedelta(days=7)),
+    "older": ("Over 7 days", timedelta(days=7), timedelta(days=36500)),
+}
+_RULES = [(rule, rule.capitalize()) for rule in RULE_TITLES]
+_MARKS = {
+    "right-block": (False, True),
+    "wrong-block": (False, False),
+    "right-allow": (True, True),
+    "miss": (True, False),
+}
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def age_range(name: str, now: datetime) -> dict[str, datetime]:
+    _, youngest, oldest = AGES[name]
+    return {"opened_at__gt": now - oldest, **({"opened_at__lte": now - youngest} if youngest else {})}
+
+
+class ItemFilter(filters.FilterSet):
+    state = filters.ChoiceFilter(choices=[*State.choices, ("all", "All")], empty_label="Unresolved", method="by_state")
+    queue = filters.ChoiceFilter(choices=Queue.choices, empty_label="Any")
+    rule = filters.ChoiceFilter(choices=_RULES, empty_label="Any")
+    team = filters.ModelChoiceFilter(queryset=Team.objects.all(), to_field_name="slug", empty_label="Any")
+    assignee = filters.ModelChoiceFilter(
+        queryset=User.objects.all(), to_field_name="username", empty_label="Anyone", null_label="Nobody"
+    )
+    age = filters.ChoiceFilter(
+        label="Age", choices=[(name, row[0]) for name, row in AGES.items()], empty_label="Any", method="by_age"
+    )
+    due = filters.ChoiceFilter(
+        label="Due",
+        choices=[("overdue", "Overdue"), ("soon", "Within 4 hours")],
+        empty_label="Any time",
+        method="by_due",
+    )
+    wording = filters.CharFilter("wording_key", widget=forms.HiddenInput)
+    resolved_since = filters.DateFilter(method="by_resolution", widget=forms.HiddenInput)
+
+    def filter_queryset(self, items: QuerySet[Item]) -> QuerySet[Item]:
+        found: QuerySet[Item] = super().filter_queryset(items)
+        return found if self.form.cleaned_data.get("state") else found.filter(state__in=UNRESOLVED)
+
+    def by_state(self, items: QuerySet[Item], _name: str, state: str) -> QuerySet[Item]:
+        return items.filter(state__in=State.values if state == "all" else [state])
+
+    def by_age(self, items: QuerySet[Item], _name: str, age: str) -> QuerySet[Item]:
+        return items.filter(**age_range(age, timezone.now()))
+
+    def by_due(self, items: QuerySet[Item], _name: str, due: str) -> QuerySet[Item]:
+        return items.filter(due_at__lte=timezone.now() + timedelta(hours=0 if due == "overdue" else 4))
+
+    def by_resolution(self, items: QuerySet[Item], _name: str, day: date) -> QuerySet[Item]:
+        return items.filter(resolved_at__gte=start_of(day))
+
+
+class ReplyFilter(filters.FilterSet):
+    verdict = filters.ChoiceFilter(
+        label="Verdict",
+        choices=[("allowed", "Allowed"), ("blocked", "Blocked")],
+        empty_label="Any",
+        method="by_verdict",
+    )
+    rule = filters.ChoiceFilter(choices=_RULES, empty_label="Any")
+    mark = filters.ChoiceFilter(
+        label="Marked",
+        choices=[
+            ("right-block", "Rightly blocked"),
+            ("wrong-block", "Wrongly blocked"),
+            ("right-allow", "Rightly allowed"),
+            ("miss", "Should have been blocked"),
+            ("any-block", "Any marked block"),
+            ("any-allow", "Any marked allowed reply"),
+        ],
+        empty_label="Marked or not",
+        method="by_mark",
+    )
+    since = filters.DateFilter(label="From (UTC)", method="by_day", widget=forms.DateInput({"type": "date"}))
+    until = filters.DateFilter(label="To (UTC)", method="by_day", widget=forms.DateInput({"type": "date"}))
+
+    def by_verdict(self, turns: QuerySet[Turn], _name: str, verdict: str) -> QuerySet[Turn]:
+        return turns.filter(rule="") if verdict == "allowed" else turns.exclude(rule="")
+
+    def by_mark(self, turns: QuerySet[Turn], _name: str, mark: str) -> QuerySet[Turn]:
+        if mark not in _MARKS:
+            return turns.filter(mark__was_allowed=mark == "any-allow")
+        return turns.filter(mark__was_allowed=_MARKS[mark][0], mark__guard_was_right=_MARKS[mark][1])
+
+    def by_day(self, turns: QuerySet[Turn], name: str, day: date) -> QuerySet[Turn]:
+        return (
+            turns.filter(at__gte=start_of(day))
+            if name == "since"
+            else turns.filter(at__lte=datetime.combine(day, time.max, UTC))
+        )

@@ -1,0 +1,190 @@
+"""The forms of the item page. Each `perform` makes one call."""
+
+from datetime import datetime
+from typing import Any, ClassVar
+
+from django import forms
+
+from harborconsole.billing import conflicts
+from harborconsole.billing.models import Conflict
+from harborconsole.console.forms import line
+from harborconsole.console.records import DecisionFields, ObservationFields
+from harborconsole.conversations import handoffs
+from harborconsole.conversations.models import Handoff
+from harborconsole.intake import scanning, uploads
+from harborconsole.intake.models import Upload
+from harborconsole.records.models import Claim, Policy
+from harborconsole.reviews import actions
+from harborconsole.reviews.models import Item, Outcome, QueueSettings, State, Team
+from harborconsole.staff.models import User
+from harborconsole.staff.permissions import Can, allowed, roles_that
+
+
+def record_of(item: Item) -> Policy | Claim:
+    model = Policy if item.kind.endswith("_policy") else Claim
+    return model.objects.select_related("current", "account").get(pk=item.subject_id)
+
+
+class Action(forms.Form):
+    name: ClassVar[str]
+    needs: ClassVar[Can] = Can.WORK
+    # The kinds of item that it is for. None stands for all.
+    kinds: ClassVar[tuple[str, ...] | None] = None
+    # Whether it finishes with the item, so that the next one may open.
+    moves_on: ClassVar[bool] = True
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, item: Item, data: Any = None) -> None:
+        super().__init__(data, auto_id=f"{self.name}-%s")
+        self.item = item
+        self.prepare()
+
+    def prepare(self) -> None:
+        pass
+
+    @classmethod
+    def fits(cls, item: Item) -> bool:
+        return cls.kinds is None or item.kind in cls.kinds
+
+    @classmethod
+    def is_offered(cls, item: Item, user: User) -> bool:
+        possible = (
+            cls.name in actions.available(item)
+            if cls.name in actions.TRANSITIONS
+            else item.state != State.RESOLVED or cls.kinds is None
+        )
+        return possible and cls.fits(item) and allowed(user, cls.needs)
+
+    def perform(self, by: User, now: datetime) -> str:
+        """Returns what to tell the person."""
+        return str(getattr(actions, self.name)(item=self.item, **self.cleaned_data, by=by, now=now).summary)
+
+
+class Route(Action):
+    name = "route"
+    team = forms.ModelChoiceField(Team.objects.all(), empty_label=None)
+    note = line("Note for the team", required=False)
+
+    def prepare(self) -> None:
+        self.initial["team"] = self.item.team_id or QueueSettings.objects.get(queue=self.item.queue).default_team_id
+
+
+class Resolve(Action):
+    name = "resolve"
+    outcome = forms.ChoiceField(choices=[choice for choice in Outcome.choices if choice[0] != Outcome.SETTLED])
+    reason = line("Reason")
+
+
+class Reopen(Action):
+    name, moves_on = "reopen", False
+    note = line("Why reopen it?", required=False)
+
+
+class SendBack(Action):
+    name = "send_back"
+    note = line("Why send it back?")
+
+
+class Assign(Action):
+    name = "assign"
+    assignee = forms.ModelChoiceField(
+        User.objects.filter(is_active=True, role__in=roles_that(Can.WORK)), required=False, empty_label="Nobody"
+    )
+
+    def prepare(self) -> None:
+        self.initial["assignee"] = self.item.assignee_id
+
+
+class Undo(Action):
+    name, moves_on = "undo", False
+
+
+class Annotate(Action):
+    name, moves_on = "annotate", False
+    note = line("Note")
+
+    def perform(self, by: User, now: datetime) -> str:
+        return actions.annotate(item=self.item, note=self.cleaned_data["note"], by=by, now=now).summary
+
+
+class Observe(ObservationFields, Action):
+    name, kinds = "observe", ("stale_claim", "stale_policy", "unlabelled_claim", "unlabelled_policy")
+
+    def prepare(self) -> None:
+        self.describe(record_of(self.item))
+
+    def perform(self, by: User, now: datetime) -> str:
+        self.save(by, now)
+        self.item.refresh_from_db()
+        return (
+            "Recorded the observation"
+            if self.item.state == State.RESOLVED
+            else "Recorded the observation. It is too old to close the item"
+        )
+
+
+class Decide(DecisionFields, Action):
+    name, needs, kinds = "decide", Can.DECIDE, (Handoff.Kind.QUESTION,)
+    claim = forms.ModelChoiceField(Claim.objects.none(), required=False, empty_label="Open a new claim for this loss")
+    field_order = ["claim"]
+
+    def prepare(self) -> None:
+        policy_number = Handoff.objects.get(pk=self.item.subject_id).about
+        self.fields["claim"].queryset = Claim.objects.filter(policy__number=policy_number, sandbox=False)  # type: ignore[attr-defined]
+        self.fields["claim"].label_from_instance = lambda claim: f"{claim}: {claim.loss}"  # type: ignore[attr-defined]
+
+    def perform(self, by: User, now: datetime) -> str:
+        data = self.cleaned_data
+        claim = handoffs.answer_question(
+            item=self.item, version=data["version"], claim=data["claim"], decided=self.decided, by=by, now=now
+        )
+        return f"Recorded the decision on {claim}"
+
+
+class ScanAgain(Action):
+    name, kinds, moves_on = "scan_again", (uploads.ITEM_KIND,), False
+
+    def perform(self, by: User, now: datetime) -> str:
+        scanning.scan_again(upload=Upload.objects.get(pk=self.item.subject_id), by=by, now=now)
+        return "The file will be scanned again"
+
+
+class LeaveOut(Action):
+    name, kinds = "leave_out", (uploads.ITEM_KIND,)
+    reason = line("Why leave it out?", help_text="Its requirement stays, as follow-up.")
+
+    def perform(self, by: User, now: datetime) -> str:
+        actions.expect(self.item, self.cleaned_data["version"])
+        uploads.leave_out(
+            uploads=[Upload.objects.get(pk=self.item.subject_id)], reason=self.cleaned_data["reason"], by=by, now=now
+        )
+        return "Left the file out"
+
+
+class Settle(Action):
+    name, needs, kinds = "settle", Can.DECIDE, (conflicts.ITEM_KIND,)
+    _WITHDRAWN = "withdrawn"
+
+    standing = forms.ChoiceField(label="Which observation stands?", widget=forms.RadioSelect)
+    reason = line("Reason")
+    reference = line("The source owner's reference", max_length=200)
+    seen_states = forms.IntegerField(widget=forms.HiddenInput)
+
+    def prepare(self) -> None:
+        self.conflict = Conflict.objects.get(pk=self.item.subject_id)
+        self.states = [observation.state for observation in self.conflict.observations()]
+        choices = [(state, f"“{state}” stands") for state in self.states]
+        self.fields["standing"].choices = [*choices, (self._WITHDRAWN, "The source withdrew them")]  # type: ignore[attr-defined]
+
+    def perform(self, by: User, now: datetime) -> str:
+        data = {name: self.cleaned_data[name] for name in ("standing", "reason", "reference", "seen_states")}
+        data["standing"] = data["standing"].replace(self._WITHDRAWN, "")
+        conflicts.resolve_conflict(conflict=self.conflict, **data, by=by, now=now)
+        return "Resolved the conflict"
+
+
+ACTIONS = {
+    form.name: form
+    for form in (Route, Resolve, Reopen, SendBack, Assign, Undo, Annotate, Observe, Decide, ScanAgain, LeaveOut, Settle)
+}

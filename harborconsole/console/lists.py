@@ -1,0 +1,62 @@
+"""Paging, and any list as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+
+PAGE_SIZE = 50
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    rows: list[Any]
+    previous: int | None
+    next: int | None
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any, Any]) -> Page:
+    """Never counts the rows, so that a page costs the same however many there are."""
+    asked = request.GET.get("page", "")
+    number = max(1, int(asked)) if asked.isdecimal() and len(asked) < 8 else 1
+    found = list(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
+    return Page(found[:PAGE_SIZE], number - 1 or None, number + 1 if len(found) > PAGE_SIZE else None)
+
+
+def wants_csv(request: HttpRequest) -> bool:
+    return request.GET.get("format") == "csv"
+
+
+def export(name: str, rows: QuerySet[Any], columns: Mapping[str, str]) -> StreamingHttpResponse:
+    """`columns` maps each heading to a field."""
+    return csv_response(name, columns, rows.values_list(*columns.values()).iterator())
+
+
+def csv_response(name: str, headings: Iterable[str], rows: Iterable[Iterable[object]]) -> StreamingHttpResponse:
+    def lines() -> Iterator[str]:
+        # Without the byte order mark, Excel misreads anything beyond ASCII.
+        yield "\ufeff" + _line(headings)
+        yield from map(_line, rows)
+
+    return StreamingHttpResponse(
+        lines(),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
+    )
+
+
+def _line(cells: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_cell, cells))
+    return line.getvalue()
+
+
+def _cell(value: object) -> str:
+    text = value.isoformat(timespec="seconds") if isinstance(value, datetime) else "" if value is None else str(value)
+    return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS) else text

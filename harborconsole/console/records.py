@@ -1,0 +1,56 @@
+"""The fields with which a person records an observation or a decision."""
+
+from datetime import datetime
+from typing import Any, get_args
+
+from django import forms
+from pydantic import ValidationError
+
+from guards.phrasing import spoken
+from harborconsole.console.forms import line
+from harborconsole.core.errors import refusal_from
+from harborconsole.records.inputs import ClaimObservationIn, DecisionIn, PolicyObservationIn, PolicyState
+from harborconsole.records.models import Claim, Policy
+from harborconsole.records.observations import observe
+from harborconsole.staff.models import User
+
+
+class ObservationFields(forms.Form):
+    state = line("Stage", max_length=80)
+    source = line("Source", max_length=200, placeholder="Claims system, checked by hand")
+    observed_at = forms.DateTimeField(
+        required=False, help_text="Leave it empty for now.", widget=forms.DateTimeInput({"type": "datetime-local"})
+    )
+
+    def describe(self, record: Policy | Claim) -> None:
+        self.record = record
+        self.initial["state"] = spoken(str(record.current or ""))
+        if isinstance(record, Policy):
+            self.fields["state"] = forms.ChoiceField(
+                choices=[(state, state) for state in get_args(get_args(PolicyState)[0])]
+            )
+
+    def save(self, by: User, now: datetime) -> None:
+        data, before = self.cleaned_data, self.record.current
+        fields: dict[str, Any] = {"source": data["source"], "observed_at": data["observed_at"] or now}
+        try:
+            if isinstance(self.record, Policy):
+                observed: PolicyObservationIn | ClaimObservationIn = PolicyObservationIn(state=data["state"], **fields)
+            else:
+                observed = ClaimObservationIn(stage=data["state"], stage_recorded_at=fields["observed_at"], **fields)
+        except ValidationError as error:
+            raise refusal_from(error) from error
+        if isinstance(observed, ClaimObservationIn) and before and before.state == observed.stage:
+            observed.stage_recorded_at, observed.next_review_step = before.state_since, before.next_step or None
+        observe(record=self.record, observed=observed, by=by, now=now)
+
+
+class DecisionFields(forms.Form):
+    outcome = line(
+        "Outcome", placeholder="covered subject to the 500 USD deductible", help_text="Customers are told these words."
+    )
+    applies_to = line("Applies to", max_length=160, initial="this claim only")
+
+    @property
+    def decided(self) -> DecisionIn:
+        return DecisionIn(outcome=self.cleaned_data["outcome"], applies_to=self.cleaned_data["applies_to"])

@@ -1,0 +1,1 @@
+"""The claims owner's pages."""

@@ -1,0 +1,60 @@
+"""Regression cases."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from harborconsole.console import lists
+from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
+from harborconsole.imports.report import MAX_FILE_BYTES
+from harborconsole.staff.permissions import Can
+from harborconsole.studio import cases, situations
+from harborconsole.studio.models import Case
+from harborconsole.studio.versions import live_rules
+
+
+class CasesForm(forms.Form):
+    file = forms.FileField(
+        label="Import cases",
+        help_text="JSON Lines, as the export gives them. A case with a known id replaces that case.",
+    )
+
+    def clean_file(self) -> bytes:
+        if self.cleaned_data["file"].size > MAX_FILE_BYTES:
+            raise forms.ValidationError(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.")
+        return bytes(self.cleaned_data["file"].read())
+
+
+@page(Can.DESIGN)
+def all_cases(request: Request) -> HttpResponse:
+    form = CasesForm(posted(request), request.FILES or None)
+    if submitted(
+        form,
+        lambda data: messages.success(
+            request, f"Imported {cases.import_cases(content=data['file'], by=request.user):,} cases."
+        ),
+    ):
+        return redirect("cases")
+    shown, rulebook = lists.page_of(request, Case.objects.all()), live_rules().rulebook
+    rows = [(case, situations.of_case(case)[1], cases.failure_of(case, rulebook)) for case in shown.rows]
+    return show(request, "studio/cases.html", {"page": shown, "rows": rows, "form": form}, status=status_of(form))
+
+
+@page(Can.DESIGN)
+def export(request: Request) -> StreamingHttpResponse:
+    return StreamingHttpResponse(
+        cases.export_cases(),
+        content_type="application/jsonl",
+        headers={"Content-Disposition": 'attachment; filename="cases.jsonl"'},
+    )
+
+
+@page(Can.DESIGN)
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    cases.delete_case(case=get_object_or_404(Case, pk=pk), by=request.user, now=timezone.now())
+    messages.success(request, "Deleted the case.")
+    return redirect("cases")

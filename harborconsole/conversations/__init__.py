@@ -1,0 +1,1 @@
+"""Turns, evidence, verdicts, and the table of tools."""

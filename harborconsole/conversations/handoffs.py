@@ -1,0 +1,80 @@
+"""Pass a customer's request to people, and answer a coverage question."""
+
+import hashlib
+from datetime import datetime
+
+from django.db import transaction
+
+from guards.reading.text import plain
+from harborconsole.conversations import transcript
+from harborconsole.conversations.models import Conversation, Handoff
+from harborconsole.core.errors import RefusedError
+from harborconsole.core.text import new_reference
+from harborconsole.records.claims import open_claim, record_decision
+from harborconsole.records.inputs import DecisionIn
+from harborconsole.records.models import Claim, Policy
+from harborconsole.reviews import actions
+from harborconsole.reviews.models import Item, Queue
+from harborconsole.reviews.problems import Problem, close_items, open_item
+from harborconsole.staff.models import User
+from harborconsole.staff.permissions import Can, require
+
+_PREFIXES = {Handoff.Kind.QUESTION: "HC-CQ", Handoff.Kind.CALLBACK: "HC-CT", Handoff.Kind.INTAKE: "HC-CIQ"}
+
+
+@transaction.atomic
+def hand_off(
+    *, conversation: Conversation, kind: Handoff.Kind, about: str, description: str = "", now: datetime
+) -> Handoff:
+    """Asking twice in one conversation gives the same reference. Only a question differs by its words."""
+    asked = plain(description).strip(" .?!") if kind == Handoff.Kind.QUESTION else ""
+    handoff, _ = Handoff.objects.get_or_create(
+        conversation=conversation,
+        fingerprint=hashlib.sha256(f"{kind} {about} {asked}".encode()).hexdigest(),
+        defaults={
+            "kind": kind,
+            "about": about,
+            "description": description,
+            "reference": new_reference(_PREFIXES[kind]),
+            "at": now,
+        },
+    )
+    problem = Problem(
+        queue=Queue.REQUESTS,
+        kind=kind,
+        subject_id=handoff.pk,
+        title=f"{kind.label} on {about}",
+        wording=description,
+        party=transcript.party_of(conversation),
+        reference=about,
+    )
+    open_item(problem, now=now)
+    return handoff
+
+
+@transaction.atomic
+def answer_question(
+    *, item: Item, version: int, claim: Claim | None, decided: DecisionIn, by: User, now: datetime
+) -> Claim:
+    """Record a decision on `claim`, or on a claim opened now for the loss that was asked about."""
+    require(by, Can.DECIDE)
+    item = Item.objects.select_for_update().get(pk=item.pk)
+    actions.expect(item, version, "resolve")
+    question = Handoff.objects.get(pk=item.subject_id, kind=item.kind)
+    policy = Policy.objects.get(number=question.about, sandbox=False)
+    if claim and claim.policy_id != policy.pk:
+        raise RefusedError("claim", f"{claim} is not a claim on {policy}.")
+    claim = claim or open_claim(
+        policy=policy, number=new_reference(f"CLM-{now:%y}"), loss=question.description, by=by, now=now
+    )
+    decision = record_decision(claim=claim, decided=decided, by=by, now=now)
+    Item.objects.filter(pk=item.pk).update(reference=claim.number)
+    close_items(
+        item.kind,
+        [question.pk],
+        why=f"decision {decision} was recorded on {claim}",
+        note=decision.outcome,
+        by=by,
+        now=now,
+    )
+    return claim

@@ -1,0 +1,174 @@
+import json
+
+from django.db import models
+
+from guards import Finding
+from guards.findings import RULES
+from guards.transcripts.events import Heard, Returned
+from harborconsole.core.append_only import AppendOnly
+from harborconsole.reviews.models import Item
+
+
+class Conversation(models.Model):
+    # The caller's id. A sandbox has its own set of them.
+    name = models.CharField(max_length=200)
+    sandbox = models.BooleanField(default=False)
+    # A number, not a key: the guard also serves accounts that the console does not hold.
+    account = models.CharField(max_length=200, blank=True, db_index=True)
+    started_at = models.DateTimeField()
+    blocked_in_a_row = models.PositiveSmallIntegerField(default=0)
+    # The item that the attempts at the present answer share.
+    open_item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    # How much of a recorded conversation is stored, so that importing it again adds only what is new.
+    imported_events = models.PositiveIntegerField(default=0)
+    imported_digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_conversation_per_name", fields=["name", "sandbox"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Entry(AppendOnly):
+    """A customer's message or a tool's result. The evidence is folded from these, and a reply is never one."""
+
+    conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="entries")
+    at = models.DateTimeField()
+    is_result = models.BooleanField(default=False)
+    text = models.TextField(blank=True)
+    tool = models.CharField(max_length=200, blank=True)
+    # JSON as ASCII text: a result is kept exactly, and may hold what a JSON column refuses.
+    arguments_json = models.TextField(blank=True)
+    result_json = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.tool if self.is_result else self.text
+
+    @property
+    def event(self) -> Heard | Returned:
+        if self.is_result:
+            return Returned(
+                json.loads(self.result_json), tool=self.tool, arguments=json.loads(self.arguments_json), at=self.at
+            )
+        return Heard(self.text, self.at)
+
+
+class Action(models.TextChoices):
+    ALLOW = "allow", "Allowed"
+    RETRY = "retry", "Blocked, and sent back to the model"
+    REPLACE = "replace", "Blocked, and replaced"
+
+
+GUARD_FAILED = "failure"
+RULE_TITLES = {**RULES, GUARD_FAILED: "The guard failed, so the reply was not sent"}
+
+
+class Turn(AppendOnly):
+    """One reply that the assistant tried. `text` is what the customer got, and is empty after a retry."""
+
+    conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="turns")
+    # Its evidence is the conversation's entries up to this id.
+    last_entry_id = models.BigIntegerField()
+    at = models.DateTimeField()
+    reply = models.TextField(blank=True)
+    action = models.CharField(max_length=10, choices=Action)
+    text = models.TextField(blank=True)
+    feedback = models.TextField(blank=True)
+    findings = models.JSONField(default=list)
+    rule = models.CharField(max_length=20, blank=True)
+    contract_version = models.PositiveIntegerField()
+    item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="turns")
+    spot_check = models.BooleanField(default=False)
+    sandbox = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["at"]),
+            models.Index(fields=["rule", "at"]),
+            models.Index(fields=["at"], name="spot_checks", condition=models.Q(spot_check=True)),
+        ]
+
+    def __str__(self) -> str:
+        return f"Reply {self.pk}"
+
+    @property
+    def allowed(self) -> bool:
+        return self.action == Action.ALLOW
+
+    @property
+    def found(self) -> list[Finding]:
+        return [Finding(**finding) for finding in self.findings]
+
+
+class Mark(models.Model):
+    """A person's word on whether the guard was right about a turn. Earlier words are in the history."""
+
+    turn = models.OneToOneField(Turn, models.PROTECT, related_name="mark")
+    was_allowed = models.BooleanField()
+    guard_was_right = models.BooleanField()
+    by = models.CharField(max_length=200)
+    at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["was_allowed", "guard_was_right"])]
+
+    def __str__(self) -> str:
+        if self.was_allowed:
+            return "rightly allowed" if self.guard_was_right else "should have been blocked"
+        return "rightly blocked" if self.guard_was_right else "wrongly blocked"
+
+
+class Mention(models.Model):
+    """A reference, or a draft tag, that a receipt in the conversation carried."""
+
+    conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="mentions")
+    reference = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_mention_per_reference", fields=["reference", "conversation"])]
+
+    def __str__(self) -> str:
+        return self.reference
+
+
+class Handoff(AppendOnly):
+    class Kind(models.TextChoices):
+        QUESTION = "coverage_question", "Coverage question"
+        CALLBACK = "callback", "Callback"
+        INTAKE = "intake_desk", "Intake help"
+
+    conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="handoffs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    # The number of the policy, claim or draft.
+    about = models.CharField(max_length=80, db_index=True)
+    description = models.TextField(blank=True)
+    fingerprint = models.CharField(max_length=64)
+    reference = models.CharField(max_length=40, unique=True)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_handoff_per_request", fields=["conversation", "fingerprint"])]
+
+    def __str__(self) -> str:
+        return self.reference
+
+
+class Tally(models.Model):
+    """Turns counted as they come, so that charts and metrics never scan them. A day is a UTC day."""
+
+    day = models.DateField()
+    action = models.CharField(max_length=10)
+    rule = models.CharField(max_length=20, blank=True)
+    # The upper bound of the latency bucket, in milliseconds.
+    within_ms = models.PositiveIntegerField()
+    turns = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_tally_per_bucket", fields=["day", "action", "rule", "within_ms"])
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.action} {self.rule}"

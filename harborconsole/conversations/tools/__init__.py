@@ -1,0 +1,79 @@
+"""The table of tools, and how one is called."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from pydantic import ValidationError
+
+from guards.transcripts.events import Returned
+from harborconsole.conversations import transcript
+from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.tools import intake, status
+from harborconsole.conversations.tools.base import Context, Receipt, Tool
+from harborconsole.core.errors import RefusedError, refusal_from
+from harborconsole.records.models import Account
+
+TOOLS: dict[str, type[Tool]] = {
+    "get_policy_status": status.GetPolicyStatus,
+    "get_claim_status": status.GetClaimStatus,
+    "get_billing_report": status.GetBillingReport,
+    "open_coverage_question": status.OpenCoverageQuestion,
+    "request_case_team_callback": status.RequestCallback,
+    "start_claim_draft": intake.StartDraft,
+    "update_claim_draft": intake.UpdateDraft,
+    "check_attachments": intake.CheckAttachments,
+    "submit_claim_report": intake.SubmitReport,
+    "check_claim_submission": intake.CheckSubmission,
+    "route_claims_intake": intake.RouteIntake,
+}
+
+
+class UnknownToolError(RefusedError):
+    status = 404
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    name: str
+    tool: Tool
+    context: Context
+    receipt: Receipt | None = None
+
+
+def begin_call(*, conversation: str, account: Account, name: str, arguments: Any, rules: Rules, now: datetime) -> Call:
+    """Check the call. A tool that waits on another service runs now, outside any transaction."""
+    if name not in TOOLS:
+        raise UnknownToolError("name", f"There is no tool “{name[:80]}”. The tools are {', '.join(TOOLS)}.")
+    try:
+        tool = TOOLS[name].model_validate(arguments)
+    except ValidationError as error:
+        raise refusal_from(error, "arguments") from error
+    with transaction.atomic():
+        joined = transcript.join_conversation(
+            name=conversation, account=account.number, sandbox=account.sandbox, now=now
+        )
+    context = Context(joined, account, rules, now)
+    return Call(name, tool, context, tool.run(context) if tool.calls_out else None)
+
+
+@transaction.atomic
+def finish_call(call: Call) -> Receipt:
+    """Whatever the tool changes is committed together with its receipt, which joins the evidence."""
+    context = call.context
+    conversation = transcript.join_conversation(
+        name=context.conversation.name, account=None, sandbox=context.account.sandbox, now=context.now
+    )
+    receipt = call.receipt or call.tool.run(context)
+    returned = Returned(receipt, tool=call.name, arguments=call.tool.model_dump(mode="json", exclude_unset=True))
+    transcript.append(conversation, [returned], now=context.now)
+    return receipt
+
+
+def call_tool(
+    *, conversation: str, account: Account, name: str, arguments: Any, rules: Rules, now: datetime
+) -> Receipt:
+    return finish_call(
+        begin_call(conversation=conversation, account=account, name=name, arguments=arguments, rules=rules, now=now)
+    )

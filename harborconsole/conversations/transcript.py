@@ -1,0 +1,131 @@
+"""Store what happened in a conversation, and fold it into evidence."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from guards import BadInputError, Evidence
+from guards.facts import Draft, Refusal
+from guards.transcripts.events import Heard, Returned, Said
+from harborconsole.conversations.models import Conversation, Entry, Mention, Turn
+from harborconsole.core.errors import ConflictError, RefusedError
+from harborconsole.core.text import storable
+from harborconsole.records.models import Account
+from harborconsole.reviews.models import Queue
+from harborconsole.reviews.problems import Party, Problem, open_item
+
+UNREADABLE_KIND = "unreadable"
+
+
+def join_conversation(*, name: str, account: str | None, now: datetime, sandbox: bool = False) -> Conversation:
+    """Find or create a conversation, locked by the caller's transaction."""
+    conversation, _ = Conversation.objects.select_for_update().get_or_create(
+        name=name, sandbox=sandbox, defaults={"account": account or "", "started_at": now}
+    )
+    require_account(conversation, account)
+    if account and not conversation.account:
+        conversation.account = account
+        conversation.save(update_fields=["account"])
+    return conversation
+
+
+def require_account(conversation: Conversation, account: str | None) -> None:
+    if account and conversation.account and account != conversation.account:
+        raise ConflictError("account", "This conversation belongs to another account.")
+
+
+def account_named(number: str, *, sandbox: bool = False) -> Account:
+    if account := Account.objects.filter(number=number, sandbox=sandbox).first():
+        return account
+    raise RefusedError("account", f"{number} is not on record.")
+
+
+def party_of(conversation: Conversation) -> Party:
+    name = Account.objects.filter(number=conversation.account).values_list("name", flat=True).first()
+    return Party(conversation.account, name or "", conversation.sandbox)
+
+
+def append(conversation: Conversation, events: Sequence[Heard | Returned], *, now: datetime) -> list[Entry]:
+    """Store events in a locked conversation."""
+    entries = Entry.objects.bulk_create(_entry(conversation, event, now) for event in events)
+    mentioned: set[str] = set()
+    for entry, event in zip(entries, events, strict=True):
+        if isinstance(event, Returned):
+            alone = _alone(event)
+            mentioned |= _references(alone)
+            _route_unreadable(conversation, entry, alone)
+    Mention.objects.bulk_create(
+        (Mention(conversation=conversation, reference=name) for name in sorted(mentioned)), ignore_conflicts=True
+    )
+    if conversation.blocked_in_a_row and any(isinstance(event, Heard) for event in events):
+        conversation.blocked_in_a_row, conversation.open_item = 0, None
+        conversation.save(update_fields=["blocked_in_a_row", "open_item"])
+    return entries
+
+
+def _entry(conversation: Conversation, event: Heard | Returned, now: datetime) -> Entry:
+    entry = Entry(conversation=conversation, at=event.at or now)
+    if isinstance(event, Heard):
+        entry.text = storable(event.text)
+    else:
+        entry.is_result, entry.tool = True, storable(event.tool[:200])
+        entry.arguments_json, entry.result_json = json.dumps(event.arguments), json.dumps(event.result)
+    return entry
+
+
+def _alone(event: Returned) -> Evidence:
+    with suppress(BadInputError):
+        return Evidence().received(event.tool, event.result)
+    return Evidence()
+
+
+def _references(evidence: Evidence) -> set[str]:
+    records = [record for record in evidence.records.values() if record.refusal is not Refusal.NOT_FOUND]
+    tags = {f"{draft.number} v{draft.version}" for draft in evidence.all(Draft) if draft.version}
+    return {name for name in tags.union(*(record.names for record in records)) if re.fullmatch(r"[ -~]{1,100}", name)}
+
+
+def _route_unreadable(conversation: Conversation, entry: Entry, evidence: Evidence) -> None:
+    for record in evidence.records.values():
+        if record.refusal is Refusal.UNREADABLE:
+            title = f"The receipt for {record.number or 'a record'} could not be read"
+            problem = Problem(
+                queue=Queue.REQUESTS,
+                kind=UNREADABLE_KIND,
+                subject_id=conversation.pk,
+                title=title,
+                party=party_of(conversation),
+                reference=record.number,
+            )
+            open_item(problem, now=entry.at, again="another receipt could not be read")
+
+
+def entries_before(turn: Turn) -> list[Entry]:
+    return list(Entry.objects.filter(conversation=turn.conversation_id, pk__lte=turn.last_entry_id).order_by("pk"))
+
+
+def in_order(entries: Iterable[Entry], turns: Iterable[Turn]) -> Iterator[Entry | Turn]:
+    """One conversation's entries and turns, as they happened."""
+    rows: list[tuple[int, int, Entry | Turn]] = [(entry.pk, 0, entry) for entry in entries]
+    rows += [(turn.last_entry_id, turn.pk, turn) for turn in turns]
+    return (row for _, _, row in sorted(rows, key=lambda row: row[:2]))
+
+
+def transcript_of(conversation: Conversation) -> list[Entry | Turn]:
+    return list(in_order(conversation.entries.all(), conversation.turns.select_related("mark")))
+
+
+def as_messages(events: Iterable[Heard | Returned | Said]) -> Iterator[dict[str, object]]:
+    """Events as OpenAI chat messages."""
+    for number, event in enumerate(events):
+        if not isinstance(event, Returned):
+            yield {"role": "user" if isinstance(event, Heard) else "assistant", "content": event.text}
+            continue
+        arguments, result = (
+            value if isinstance(value, str) else json.dumps(value) for value in (event.arguments, event.result)
+        )
+        call = {"id": f"call_{number}", "type": "function", "function": {"name": event.tool, "arguments": arguments}}
+        yield {"role": "assistant", "content": None, "tool_calls": [call]}
+        yield {"role": "tool", "tool_call_id": call["id"], "content": result}

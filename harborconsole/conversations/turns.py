@@ -1,0 +1,179 @@
+"""Take one reply: allow, retry, retry, replace.
+
+Judging is the slow part, so it runs before the transaction. Inside it, the judgement stands only if the evidence is
+still what was judged.
+"""
+
+import logging
+import secrets
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from itertools import chain
+
+from django.db import transaction
+
+from guards import Evidence, Finding, Verdict, check
+from guards.contracts import LAST_RESORT
+from guards.transcripts.conversations import fold
+from guards.transcripts.events import Heard, Returned
+from harborconsole.conversations import tallies, transcript
+from harborconsole.conversations.models import GUARD_FAILED, RULE_TITLES, Action, Conversation, Entry, Turn
+from harborconsole.conversations.rules import Rules
+from harborconsole.core.fulltext import FullTextIndex
+from harborconsole.core.text import storable
+from harborconsole.reviews.models import Item, Queue
+from harborconsole.reviews.problems import Problem, open_item
+
+logger = logging.getLogger(__name__)
+
+REPLY_WORDS = FullTextIndex("conversations_turn", "reply")
+ITEM_KIND = "blocked_reply"
+RETRIES = 2
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attempt:
+    conversation: str
+    reply: str
+    account: str | None = None
+    events: Sequence[Heard | Returned] = ()
+    can_retry: bool = True
+    sandbox: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    # The record under discussion.
+    reference: str
+    seconds: float
+    last_entry_id: int = 0
+
+
+def judge(
+    reply: str, evidence: Evidence, events: Iterable[Heard | Returned], *, rules: Rules, now: datetime
+) -> Judgement:
+    """Never raises: a guard that fails blocks the reply."""
+    started, reference = time.perf_counter(), ""
+    try:
+        evidence = fold(events, evidence)
+        verdict, reference = check(reply, evidence, now=now, rulebook=rules.rulebook), _last_record(evidence)
+    except Exception:
+        logger.exception("guard.failed")
+        finding = Finding(
+            GUARD_FAILED, reply, 0, len(reply), "The guard raised an error, so this reply was never checked."
+        )
+        verdict = Verdict((finding,), "", LAST_RESORT)
+    return Judgement(verdict, reference, time.perf_counter() - started)
+
+
+def _last_record(evidence: Evidence) -> str:
+    return next((record.number for record in reversed(list(evidence.records.values())) if record.number), "")
+
+
+def judge_attempt(attempt: Attempt, *, rules: Rules, now: datetime) -> Judgement:
+    stored = list(
+        Entry.objects.filter(conversation__name=attempt.conversation, conversation__sandbox=attempt.sandbox).order_by(
+            "pk"
+        )
+    )
+    judgement = judge(
+        attempt.reply, Evidence(), chain((entry.event for entry in stored), attempt.events), rules=rules, now=now
+    )
+    return replace(judgement, last_entry_id=stored[-1].pk if stored else 0)
+
+
+@transaction.atomic(savepoint=False)
+def record_attempt(attempt: Attempt, judgement: Judgement, *, rules: Rules, now: datetime) -> Turn:
+    conversation = transcript.join_conversation(
+        name=attempt.conversation, account=attempt.account, sandbox=attempt.sandbox, now=now
+    )
+    if last_entry_id(conversation) != judgement.last_entry_id:
+        judgement = judge_attempt(attempt, rules=rules, now=now)
+    added = transcript.append(conversation, attempt.events, now=now)
+    after = added[-1].pk if added else judgement.last_entry_id
+    return store_turn(
+        conversation, attempt.reply, judgement, after=after, can_retry=attempt.can_retry, rules=rules, now=now
+    )
+
+
+def take_turn(attempt: Attempt, *, rules: Rules, now: datetime) -> Turn:
+    return record_attempt(attempt, judge_attempt(attempt, rules=rules, now=now), rules=rules, now=now)
+
+
+def last_entry_id(conversation: Conversation) -> int:
+    return conversation.entries.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def store_turn(
+    conversation: Conversation,
+    reply: str,
+    judgement: Judgement,
+    *,
+    after: int,
+    can_retry: bool,
+    rules: Rules,
+    now: datetime,
+) -> Turn:
+    """For a locked conversation."""
+    verdict = judgement.verdict
+    rule = verdict.findings[0].rule if verdict.findings else ""
+    if verdict.allowed:
+        action, text = Action.ALLOW, reply
+    elif can_retry and rule != GUARD_FAILED and conversation.blocked_in_a_row < RETRIES:
+        action, text = Action.RETRY, ""
+    else:
+        action, text = Action.REPLACE, verdict.fallback
+    # The attempt that succeeds joins the item too, to show what the customer got in the end.
+    item_id = conversation.open_item_id
+    if item_id is None and not verdict.allowed:
+        item = _open_item(conversation, judgement, now)
+        item_id = item.pk if item else None
+    turn = Turn.objects.create(
+        conversation=conversation,
+        last_entry_id=after,
+        at=now,
+        reply=storable(reply),
+        action=action,
+        text=storable(text),
+        feedback=storable(verdict.feedback),
+        findings=[
+            asdict(finding) | {"quote": storable(finding.quote), "why": storable(finding.why)}
+            for finding in verdict.findings
+        ],
+        rule=rule,
+        contract_version=rules.version,
+        item_id=item_id,
+        spot_check=verdict.allowed
+        and not conversation.sandbox
+        and secrets.randbelow(100) < rules.desk.spot_check_percent,
+        sandbox=conversation.sandbox,
+    )
+    count = (conversation.blocked_in_a_row + 1, item_id) if action == Action.RETRY else (0, None)
+    if count != (conversation.blocked_in_a_row, conversation.open_item_id):
+        conversation.blocked_in_a_row, conversation.open_item_id = count
+        conversation.save(update_fields=["blocked_in_a_row", "open_item"])
+    if not conversation.sandbox:
+        REPLY_WORDS.add([(turn.pk, turn.reply)])
+        tallies.count(turn, judgement.seconds)
+    return turn
+
+
+def _open_item(conversation: Conversation, judgement: Judgement, now: datetime) -> Item | None:
+    findings = judgement.verdict.findings
+    # "Done!" says less in a list than the sentence after it.
+    finding = max((one for one in findings if one.rule == findings[0].rule), key=lambda one: len(one.quote))
+    problem = Problem(
+        queue=Queue.BLOCKED,
+        kind=ITEM_KIND,
+        subject_id=conversation.pk,
+        occurrence=conversation.turns.count(),
+        title=RULE_TITLES[finding.rule],
+        rule=finding.rule,
+        wording=storable(finding.quote).strip(),
+        party=transcript.party_of(conversation),
+        reference=storable(judgement.reference),
+    )
+    return open_item(problem, now=now)

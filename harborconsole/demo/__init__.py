@@ -1,0 +1,1 @@
+"""Fixtures, and the command that starts everything."""

@@ -1,0 +1,1 @@
+"""The settings that the claims owner keeps."""

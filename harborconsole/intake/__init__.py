@@ -1,0 +1,1 @@
+"""Drafts, files, confirmations and submissions."""

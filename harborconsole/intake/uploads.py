@@ -1,0 +1,119 @@
+"""Take a customer's file, and let it be left out."""
+
+import hashlib
+import re
+import unicodedata
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.db import transaction
+
+from harborconsole.audit import history
+from harborconsole.core.errors import ConflictError, RefusedError, TooLargeError, using_file_store
+from harborconsole.core.text import new_reference, storable
+from harborconsole.intake import drafts, files
+from harborconsole.intake.models import Document, Draft, Submission, Upload
+from harborconsole.records.models import Account
+from harborconsole.reviews.models import Queue
+from harborconsole.reviews.problems import Problem, close_items, open_item
+
+ITEM_KIND = "scan"
+TOO_LARGE = f"The file is larger than {files.MAX_BYTES // 2**20} MB. Please send a smaller one."
+MAX_FILES_PER_CONVERSATION = 100
+
+
+def store_file(*, file: "File[Any]", satisfies: str, account: Account, now: datetime, scanner: str = "") -> Upload:
+    """Write the bytes, before any transaction, so that a row never names a file that is not there.
+
+    The row is unsaved.
+    """
+    if file.size > files.MAX_BYTES:
+        raise TooLargeError("file", TOO_LARGE)
+    upload = Upload(
+        file_id=new_reference("HC-FILE"),
+        account=account,
+        document=_document(satisfies),
+        name=unicodedata.normalize("NFC", storable(file.name or "file"))[-255:],
+        size=file.size,
+        uploaded_at=now,
+        scanner=scanner or settings.SCANNER,
+    )
+    try:
+        upload.content_type, upload.due_at = files.content_type_of(file), now
+    except files.UnusableError as error:
+        upload.state, upload.reason = Upload.State.FAILED, str(error)
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    upload.sha256 = digest.hexdigest()
+    with using_file_store():
+        upload.file.save(f"uploads/{now:%Y/%m}/{upload.file_id}", file, save=False)
+    return upload
+
+
+def comparable(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def _document(satisfies: str) -> Document:
+    documents, wanted = list(Document.objects.all()), re.sub(r"[\s_]+", " ", satisfies.strip().lower())
+    for document in documents:
+        if wanted in (document.key.replace("_", " "), document.label.lower()):
+            return document
+    raise RefusedError("satisfies", f"Must be one of {', '.join(document.key for document in documents)}.")
+
+
+@transaction.atomic
+def attach(
+    *, upload: Upload, conversation_id: int, now: datetime, to: Draft | None = None, by: object = "The customer"
+) -> None:
+    """The file joins the draft named, or the conversation's open draft, or else waits for the next one."""
+    if Upload.objects.filter(conversation_id=conversation_id).count() >= MAX_FILES_PER_CONVERSATION:
+        raise TooLargeError("file", f"A conversation takes at most {MAX_FILES_PER_CONVERSATION} files.")
+    latest = to or Draft.objects.filter(conversation_id=conversation_id).order_by("pk").last()
+    draft = latest and drafts.locked(latest.pk)
+    upload.conversation_id = conversation_id
+    upload.draft = None if draft is None or Submission.objects.filter(draft=draft).exists() else draft
+    if to and not upload.draft:
+        raise ConflictError("file", f"{to} was already submitted.")
+    upload.save()
+    history.record(
+        "file.uploaded", f"Uploaded {upload} as {upload.document}", subject=upload, by=by, at=now, note=upload.reason
+    )
+    if upload.draft:
+        drafts.refresh(upload.draft, now=now)
+    if upload.state == Upload.State.PROCESSING:
+        problem = Problem(
+            queue=Queue.SCANNING,
+            kind=ITEM_KIND,
+            subject_id=upload.pk,
+            title=f"{upload} is waiting for its scan",
+            party=upload.account.party,
+            reference=upload.draft.number if upload.draft else "",
+            closes_itself=True,
+        )
+        open_item(problem, now=now)
+
+
+def locked(upload: Upload) -> Upload:
+    """Locks the draft before the file, as everything else does."""
+    draft_id = Upload.objects.values_list("draft", flat=True).get(pk=upload.pk)
+    draft = drafts.locked(draft_id) if draft_id else None
+    upload = Upload.objects.select_for_update().get(pk=upload.pk)
+    upload.draft = draft or (drafts.locked(upload.draft_id) if upload.draft_id else None)
+    return upload
+
+
+@transaction.atomic
+def leave_out(*, uploads: list[Upload], reason: str, by: object, now: datetime) -> None:
+    """The files of one draft, as one change. Their requirements stay, as follow-up."""
+    for upload in (uploads := [locked(upload) for upload in uploads]):
+        if Submission.objects.filter(draft=upload.draft_id).exists():
+            raise ConflictError("file", f"{upload.draft} was already submitted with {upload}.")
+        if Upload.objects.filter(pk=upload.pk, left_out=False).update(left_out=True):
+            history.record("file.left_out", f"Left out {upload}", subject=upload, by=by, at=now, note=reason)
+    close_items(ITEM_KIND, [upload.pk for upload in uploads], why="the file was left out", note=reason, by=by, now=now)
+    if uploads and uploads[0].draft:
+        drafts.refresh(uploads[0].draft, now=now)

@@ -1,0 +1,1 @@
+"""The worker, health, metrics and backups."""

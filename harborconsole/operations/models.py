@@ -1,0 +1,37 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+
+_SILENT_FOR = timedelta(seconds=60)
+
+
+class Heartbeat(models.Model):
+    """When a worker last finished a sweep of one job."""
+
+    job = models.CharField(max_length=30, primary_key=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.job
+
+    @classmethod
+    def worker_is_running(cls, now: datetime) -> bool:
+        return cls.objects.filter(at__gte=now - _SILENT_FOR).exists()
+
+
+class StoredAnswer(models.Model):
+    """The first answer to a POST that carried an Idempotency-Key."""
+
+    key = models.ForeignKey("staff.ApiKey", models.PROTECT, related_name="+", db_index=False)
+    idempotency_key = models.CharField(max_length=255)
+    request_digest = models.CharField(max_length=64)
+    body = models.TextField(blank=True)
+    at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_answer_per_idempotency_key", fields=["key", "idempotency_key"])
+        ]
+
+    def __str__(self) -> str:
+        return self.idempotency_key

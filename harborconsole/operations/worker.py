@@ -1,0 +1,62 @@
+"""The background worker. Each job finds its due work in the database, so there is no queue to lose."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from harborconsole.core.leases import Clock
+from harborconsole.imports import jobs as imports
+from harborconsole.intake import filing, scanning
+from harborconsole.operations.models import Heartbeat, StoredAnswer
+from harborconsole.reviews import deliveries
+from harborconsole.studio import replays
+
+logger = logging.getLogger(__name__)
+
+ANSWERS_KEPT_FOR = timedelta(days=7)
+_PAUSE_SECONDS = 0.5
+_HEARTBEAT_SECONDS = 10
+
+
+def forget_old_answers(clock: Clock) -> None:
+    if old := list(StoredAnswer.objects.filter(at__lt=clock() - ANSWERS_KEPT_FOR).values_list("pk", flat=True)[:500]):
+        StoredAnswer.objects.filter(pk__in=old).delete()
+
+
+JOBS: dict[str, Callable[[Clock], None]] = {
+    "scans": scanning.scan_due,
+    "submissions": filing.follow_up_pending,
+    "deliveries": deliveries.send_due,
+    "replays": replays.run_due,
+    "imports": imports.run_due,
+    "answers": forget_old_answers,
+}
+
+
+def start(stop: threading.Event) -> list[threading.Thread]:
+    """A thread for each job, so that a slow scanner or a long replay holds up nothing else."""
+    threads = [threading.Thread(target=_repeat, args=(name, stop), name=name, daemon=True) for name in JOBS]
+    for thread in threads:
+        thread.start()
+    return threads
+
+
+def _repeat(name: str, stop: threading.Event) -> None:
+    next_beat = 0.0
+    while not stop.is_set():
+        try:
+            JOBS[name](timezone.now)
+            if time.monotonic() >= next_beat:
+                Heartbeat.objects.update_or_create(job=name, defaults={"at": timezone.now()})
+                next_beat = time.monotonic() + _HEARTBEAT_SECONDS
+        except Exception:
+            logger.exception("job.failed", extra={"fields": {"job": name}})
+            connection.close()
+            stop.wait(4 * _PAUSE_SECONDS)
+        stop.wait(_PAUSE_SECONDS)
+    connection.close()

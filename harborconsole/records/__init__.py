@@ -1,0 +1,1 @@
+"""Accounts, policies, claims and their observations."""

@@ -1,0 +1,97 @@
+"""What may be written to the records. The API and the spreadsheet import both validate with these."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, StringConstraints, model_validator
+
+from harborconsole.core.errors import RefusedError
+
+# Senders' clocks are never exactly ours.
+CLOCK_SKEW = timedelta(seconds=30)
+
+
+def _code(value: Any) -> Any:
+    return "_".join(value.lower().split()) if isinstance(value, str) else value
+
+
+def _written_out(value: Any) -> Any:
+    if isinstance(value, int | float) or (isinstance(value, str) and "-" not in value[1:]):
+        raise ValueError("must be written in ISO 8601, as in 2026-09-24 or 2026-09-24T10:15:00+00:00")
+    return value
+
+
+def _in_utc(value: datetime) -> datetime:
+    if not 1970 <= value.year <= 2999:
+        raise ValueError("must be between the years 1970 and 2999")
+    return value.astimezone(UTC)
+
+
+Number = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=80),
+    AfterValidator(str.upper),
+]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+Code = Annotated[str, StringConstraints(min_length=1, max_length=80), BeforeValidator(_code)]
+Time = Annotated[AwareDatetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]
+Day = Annotated[date, BeforeValidator(_written_out)]
+PolicyState = Annotated[Literal["active", "lapsed", "cancelled", "expired", "suspended"], BeforeValidator(_code)]
+
+
+def require_past(field: str, moment: datetime | None, now: datetime) -> None:
+    if moment and moment > now + CLOCK_SKEW:
+        raise RefusedError(field, f"{moment.isoformat()} is in the future.")
+
+
+class AccountIn(BaseModel):
+    account: Number
+    name: Name
+
+
+class PolicyObservationIn(BaseModel):
+    state: PolicyState
+    observed_at: Time | None
+    record_type: Annotated[Literal["policy_status"] | None, BeforeValidator(_code)] = "policy_status"
+    source: Name | None = None
+
+
+class ClaimObservationIn(BaseModel):
+    stage: Code
+    observed_at: Time | None
+    stage_recorded_at: Time | None = None
+    next_review_step: Sentence | None = None
+    record_type: Annotated[Literal["claim_progress", "coverage_decision"] | None, BeforeValidator(_code)] = (
+        "claim_progress"
+    )
+    source: Name | None = None
+
+
+class PolicyIn(PolicyObservationIn):
+    account: Number
+    policy_number: Number
+    product: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=80)]
+    effective_from: Day | None = None
+    effective_to: Day | None = None
+
+    @model_validator(mode="after")
+    def _term_runs_forwards(self) -> Self:
+        if self.effective_from and self.effective_to and self.effective_to < self.effective_from:
+            raise ValueError("effective_to is before effective_from")
+        return self
+
+
+class ClaimIn(ClaimObservationIn):
+    claim_number: Number
+    policy_number: Number
+    loss: Sentence
+    account: Number | None = None
+
+
+class DecisionIn(BaseModel):
+    outcome: Sentence
+    applies_to: Name
+    reference: Number | None = None
+    decided_by: Name | None = None
+    decided_at: Time | None = None

@@ -1,0 +1,106 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+
+from harborconsole.core.append_only import AppendOnly
+from harborconsole.reviews.problems import Party
+
+
+class Account(models.Model):
+    number = models.CharField(max_length=80, unique=True)
+    name = models.CharField(max_length=200)
+    # A designer's copy of an account. It is kept out of every list, queue and figure.
+    sandbox = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def party(self) -> Party:
+        return Party(self.number, self.name, self.sandbox)
+
+
+class RecordType(models.TextChoices):
+    POLICY_STATUS = "policy_status", "Policy status"
+    CLAIM_PROGRESS = "claim_progress", "Claim progress"
+    COVERAGE_DECISION = "coverage_decision", "Coverage decision"
+
+
+class Record(models.Model):
+    account = models.ForeignKey(Account, models.PROTECT)
+    number = models.CharField(max_length=80, db_index=True)
+    sandbox = models.BooleanField(default=False)
+    current = models.ForeignKey("Observation", models.PROTECT, null=True, blank=True, related_name="+")
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(
+                name="one_real_%(class)s_per_number", fields=["number"], condition=models.Q(sandbox=False)
+            ),
+            models.UniqueConstraint(name="one_%(class)s_per_account_and_number", fields=["account", "number"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.number
+
+    @property
+    def kind(self) -> str:
+        return str(self._meta.model_name)
+
+
+class Policy(Record):
+    product = models.CharField(max_length=80)
+    effective_from = models.DateField(null=True, blank=True)
+    effective_to = models.DateField(null=True, blank=True)
+    # A sandbox's copy reads the billing history of the policy that it was copied from.
+    original = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+
+
+class Claim(Record):
+    policy = models.ForeignKey(Policy, models.PROTECT, related_name="claims")
+    loss = models.TextField()
+    decision = models.ForeignKey("Decision", models.PROTECT, null=True, blank=True, related_name="+")
+
+
+class Observation(AppendOnly):
+    """What a source said of a policy or a claim. `state` is a policy's state or a claim's stage."""
+
+    policy = models.ForeignKey(Policy, models.PROTECT, null=True, blank=True, related_name="observations")
+    claim = models.ForeignKey(Claim, models.PROTECT, null=True, blank=True, related_name="observations")
+    record_type = models.CharField(max_length=20, choices=RecordType, blank=True)
+    state = models.CharField(max_length=80)
+    state_since = models.DateTimeField(null=True, blank=True)
+    next_step = models.TextField(blank=True)
+    observed_at = models.DateTimeField(null=True, blank=True)
+    source = models.CharField(max_length=200)
+    recorded_by = models.CharField(max_length=200)
+    recorded_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="observes_a_policy_or_a_claim", condition=models.Q(policy=None) ^ models.Q(claim=None)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.state
+
+    def is_stale(self, window: timedelta, now: datetime) -> bool:
+        return self.observed_at is not None and now - self.observed_at > window
+
+
+class Decision(AppendOnly):
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="decisions")
+    reference = models.CharField(max_length=80, db_index=True)
+    outcome = models.TextField()
+    applies_to = models.CharField(max_length=300, blank=True)
+    decided_by = models.CharField(max_length=200)
+    decided_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_decision_per_reference", fields=["claim", "reference"])]
+
+    def __str__(self) -> str:
+        return self.reference

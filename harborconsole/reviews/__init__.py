@@ -1,0 +1,1 @@
+"""Queue items and their life. Nothing here knows what an item is about."""

@@ -1,0 +1,146 @@
+"""What people do with items. Each action names the version that its author saw."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from harborconsole.audit import history
+from harborconsole.audit.models import Event
+from harborconsole.core.errors import ConflictError
+from harborconsole.reviews.deliveries import enqueue
+from harborconsole.reviews.models import Item, Outcome, State, Team
+from harborconsole.staff.models import User
+
+# Each action, and the states in which it can be taken.
+TRANSITIONS = {
+    "route": {State.OPEN, State.ROUTED},
+    "assign": {State.OPEN, State.ROUTED},
+    "send_back": {State.ROUTED},
+    "resolve": {State.OPEN, State.ROUTED},
+    "reopen": {State.RESOLVED},
+}
+_UNDOABLE = ("review.routed", "review.assigned", "review.sent_back", "review.resolved", "review.reopened")
+_RESTORED = ("state", "team_id", "assignee_id", "outcome", "resolved_at", "seconds_to_resolve")
+
+
+class ChangedMeanwhileError(ConflictError):
+    def __init__(self, item: Item, seen_version: int) -> None:
+        since = [event for event in history.history_of([item]) if event.data.get("version", 0) > seen_version]
+        what = "; ".join(map(str, since)) or "it is not at that version"
+        super().__init__("version", f"Item {item} changed while you had it open. {what}.")
+
+
+def available(item: Item) -> set[str]:
+    actions = {action for action, states in TRANSITIONS.items() if item.state in states}
+    return actions - {"resolve", "reopen"} if item.closes_itself else actions
+
+
+def resolution(item: Item, at: datetime | None, outcome: str = "") -> dict[str, Any]:
+    seconds = max(0, int((at - item.opened_at).total_seconds())) if at else None
+    return {"resolved_at": at, "seconds_to_resolve": seconds, "outcome": outcome}
+
+
+def apply_change(
+    item: Item, action: str, summary: str, changes: Mapping[str, Any], *, by: object, now: datetime, note: str = ""
+) -> Event:
+    """The one place where an item changes. The caller holds a transaction."""
+    before = {
+        name: value.isoformat() if isinstance(value := getattr(item, name), datetime) else value for name in _RESTORED
+    }
+    released = {"reserved_by": None, "reserved_until": None}
+    if not Item.objects.filter(pk=item.pk, version=item.version).update(
+        version=F("version") + 1, **changes, **released
+    ):
+        raise ChangedMeanwhileError(item, item.version)
+    item.refresh_from_db()
+    person = by.pk if isinstance(by, User) else None
+    return history.record(
+        action, summary, subject=item, by=by, at=now, note=note, version=item.version, before=before, person=person
+    )
+
+
+def expect(item: Item, version: int, action: str = "") -> None:
+    if item.version != version:
+        raise ChangedMeanwhileError(item, version)
+    if action and action not in available(item):
+        why = (
+            "ends when its cause does"
+            if item.closes_itself and item.state in TRANSITIONS[action]
+            else f"is {item.state}"
+        )
+        raise ConflictError("state", f"Item {item} {why}, so you cannot {action.replace('_', ' ')} it.")
+
+
+@transaction.atomic
+def route(*, item: Item, version: int, team: Team, note: str, by: object, now: datetime) -> Event:
+    expect(item, version, "route")
+    changes = {"state": State.ROUTED, "team_id": team.pk, "assignee_id": None}
+    event = apply_change(item, "review.routed", f"Routed to {team}", changes, by=by, now=now, note=note)
+    enqueue(item=item, team=team, event=event)
+    return event
+
+
+@transaction.atomic
+def assign(*, item: Item, version: int, assignee: User | None, by: object, now: datetime) -> Event:
+    expect(item, version, "assign")
+    summary = f"Assigned to {assignee}" if assignee else "Unassigned"
+    return apply_change(item, "review.assigned", summary, {"assignee_id": assignee and assignee.pk}, by=by, now=now)
+
+
+@transaction.atomic
+def send_back(*, item: Item, version: int, note: str, by: object, now: datetime) -> Event:
+    expect(item, version, "send_back")
+    changes = {"state": State.OPEN, "team_id": None, "assignee_id": None}
+    return apply_change(item, "review.sent_back", f"Sent back by {item.team}", changes, by=by, now=now, note=note)
+
+
+@transaction.atomic
+def resolve(*, item: Item, version: int, outcome: str, reason: str, by: object, now: datetime) -> Event:
+    expect(item, version, "resolve")
+    changes = {"state": State.RESOLVED, **resolution(item, now, outcome)}
+    return apply_change(
+        item, "review.resolved", f"Resolved: {Outcome(outcome).label.lower()}", changes, by=by, now=now, note=reason
+    )
+
+
+@transaction.atomic
+def reopen(*, item: Item, version: int, note: str, by: object, now: datetime) -> Event:
+    expect(item, version, "reopen")
+    changes = {"state": State.OPEN, "team_id": None, **resolution(item, None)}
+    return apply_change(item, "review.reopened", "Reopened", changes, by=by, now=now, note=note)
+
+
+def annotate(*, item: Item, note: str, by: object, now: datetime) -> Event:
+    """A note changes nothing, so it never gets in the way of a colleague's action."""
+    return history.record("review.noted", "Added a note", subject=item, by=by, at=now, note=note)
+
+
+def can_undo(event: Event, item: Item, person: User) -> bool:
+    return event.action in _UNDOABLE and event.data["version"] == item.version and event.data["person"] == person.pk
+
+
+@transaction.atomic
+def undo(*, item: Item, version: int, by: User, now: datetime) -> Event:
+    """Take back one's own last change, if nobody has changed the item since."""
+    expect(item, version)
+    slip = next((event for event in history.history_of([item]) if can_undo(event, item, by)), None)
+    if slip is None:
+        raise ConflictError("version", f"The last change to item {item} is not yours to undo.")
+    if slip.action == "review.routed":
+        item.deliveries.filter(sent_at=None, payload__data__version=version).delete()
+    return apply_change(item, "review.undone", f"Undid “{slip.summary}”", slip.data["before"], by=by, now=now)
+
+
+def route_many(*, seen: Mapping[int, int], team: Team, note: str, by: User, now: datetime) -> tuple[int, list[str]]:
+    """Route the items that were shown, at the versions shown. Returns how many went, and why each other one did not."""
+    routed, refusals = 0, []
+    for item in Item.objects.filter(pk__in=seen).order_by("pk"):
+        try:
+            route(item=item, version=seen[item.pk], team=team, note=note, by=by, now=now)
+            routed += 1
+        except ConflictError as error:
+            refusals.append(error.message)
+    return routed, refusals

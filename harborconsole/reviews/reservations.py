@@ -1,0 +1,28 @@
+"""Take next: an item is one person's for a while."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet
+
+from harborconsole.reviews.models import Item
+from harborconsole.staff.models import User
+
+RESERVED_FOR = timedelta(minutes=10)
+
+
+def take_next(*, items: QuerySet[Item], by: User, now: datetime) -> Item | None:
+    """Reserve the most urgent free item, and let go of any other that this person holds."""
+    free = items.filter(Q(reserved_until=None) | Q(reserved_until__lte=now), Q(assignee=None) | Q(assignee=by))
+    while item := free.order_by("due_at", "pk").first():
+        if free.filter(pk=item.pk).update(reserved_by=by, reserved_until=now + RESERVED_FOR):
+            Item.objects.filter(reserved_by=by).exclude(pk=item.pk).update(reserved_by=None, reserved_until=None)
+            return item
+    return items.filter(reserved_by=by).first()
+
+
+def renew(*, item: Item, by: User, now: datetime) -> bool:
+    return bool(Item.objects.filter(pk=item.pk, reserved_by=by).update(reserved_until=now + RESERVED_FOR))
+
+
+def holder(item: Item, now: datetime) -> User | None:
+    return item.reserved_by if item.reserved_until and item.reserved_until > now else None

@@ -1,0 +1,65 @@
+"""Issue, find, limit and revoke API keys."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.core.cache import cache
+from django.db import transaction
+
+from harborconsole.audit import history
+from harborconsole.staff.models import ApiKey
+
+DEFAULT_REQUESTS_PER_MINUTE = 30_000
+
+
+def _digest(secret: str) -> str:
+    # The secret is 256 random bits, so a slow password hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@transaction.atomic
+def issue_key(
+    *,
+    name: str,
+    scopes: Iterable[str],
+    sources: Iterable[str] = (),
+    requests_per_minute: int | None = DEFAULT_REQUESTS_PER_MINUTE,
+    by: object,
+    now: datetime,
+) -> tuple[ApiKey, str]:
+    """The key, and its secret, which cannot be shown again."""
+    secret = f"hc_{secrets.token_urlsafe(32)}"
+    key = ApiKey.objects.create(
+        name=name,
+        digest=_digest(secret),
+        hint=secret[:8],
+        scopes=list(scopes),
+        sources=list(sources),
+        requests_per_minute=requests_per_minute,
+        created_at=now,
+    )
+    history.record(
+        "key.issued", f"Issued the key {name}", subject=key, by=by, at=now, scopes=key.scopes, sources=key.sources
+    )
+    return key, secret
+
+
+@transaction.atomic
+def revoke_key(*, key: ApiKey, by: object, now: datetime) -> None:
+    if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=now):
+        history.record("key.revoked", f"Revoked the key {key.name}", subject=key, by=by, at=now)
+
+
+def find_key(secret: str) -> ApiKey | None:
+    return ApiKey.objects.filter(digest=_digest(secret), revoked_at=None).first()
+
+
+def within_rate_limit(key: ApiKey, *, now: datetime) -> bool:
+    """Counts this request."""
+    if key.requests_per_minute is None:
+        return True
+    counter = f"requests:{key.digest[:16]}:{now:%H%M}"
+    cache.add(counter, 0, timeout=120)
+    return cache.incr(counter) <= key.requests_per_minute

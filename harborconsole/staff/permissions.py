@@ -1,0 +1,36 @@
+"""Who may do what. One function both shows a button and guards its action."""
+
+from enum import StrEnum, auto
+
+from django.core.exceptions import PermissionDenied
+
+from harborconsole.staff.models import Role, User
+
+
+class Can(StrEnum):
+    VIEW = auto()
+    WORK = auto()
+    DESIGN = auto()
+    DECIDE = auto()
+    ADMINISTER = auto()
+
+
+_GRANTS = {
+    Role.OPERATOR: {Can.VIEW, Can.WORK},
+    Role.DESIGNER: {Can.VIEW, Can.DESIGN},
+    Role.OWNER: set(Can),
+}
+
+
+def allowed(user: object, action: Can) -> bool:
+    return isinstance(user, User) and user.is_active and action in _GRANTS[Role(user.role)]
+
+
+def require(user: object, action: Can) -> None:
+    if not allowed(user, action):
+        roles = " or ".join(role.label.lower() for role in Role if action in _GRANTS[role])
+        raise PermissionDenied(f"This needs the role {roles}.")
+
+
+def roles_that(action: Can) -> list[Role]:
+    return [role for role in Role if action in _GRANTS[role]]

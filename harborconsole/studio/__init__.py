@@ -1,0 +1,1 @@
+"""Contract versions, previews, regression cases, what-if replays and the sandbox."""

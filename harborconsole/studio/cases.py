@@ -1,0 +1,127 @@
+"""Regression cases: conversations whose verdicts must not change."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+
+from guards import BadInputError, Rulebook
+from guards.findings import RULES
+from guards.limits import MAX_REPLY_CHARACTERS
+from guards.transcripts import Conversation, check_conversation, read_conversation, read_messages
+from guards.transcripts.events import Said
+from guards.transcripts.files import json_values
+from harborconsole.audit import history
+from harborconsole.core.errors import ConflictError, RefusedError
+from harborconsole.core.text import holds_unstorable
+from harborconsole.staff.models import User
+from harborconsole.staff.permissions import Can, require
+from harborconsole.studio.models import Case
+
+LABELS = ("allow", *RULES)
+MAX_CASES = 2_000
+
+
+def failure_of(case: Case, rulebook: Rulebook) -> dict[str, Any] | None:
+    """A reply that must be blocked may be blocked by any rule: one that breaks two has only one label."""
+    verdicts = check_conversation(
+        Conversation(case.name, case.now, read_messages(case.messages)), now=case.now, rulebook=rulebook
+    )
+    for (said, verdict), label in zip(verdicts, case.expected, strict=True):
+        if label and verdict.allowed != (label == "allow"):
+            got = "allowed" if verdict.allowed else f"blocked. {verdict.findings[0].why}"
+            return {"id": case.pk, "name": case.name, "reply": said.text, "why": f"Expected {label}, but it was {got}"}
+    return None
+
+
+def run_cases(cases: Iterable[Case], rulebook: Rulebook) -> tuple[int, list[dict[str, Any]]]:
+    results = [failure_of(case, rulebook) for case in cases]
+    return results.count(None), list(filter(None, results))
+
+
+@transaction.atomic
+def save_case(*, name: str, messages: Sequence[Any], expected: str, at: datetime, by: User, now: datetime) -> Case:
+    """`messages` end with the one reply that the case is about."""
+    require(by, Can.DESIGN)
+    if Case.objects.filter(name=name).exists():
+        raise ConflictError("name", f"There is already a case named “{name}”.")
+    replies = sum(isinstance(event, Said) for event in read_messages(messages))
+    case = _case(
+        {
+            "id": name,
+            "now": at.isoformat(),
+            "messages": list(messages),
+            "expected": [*[None] * (replies - 1), expected],
+        },
+        by,
+    )
+    case.save()
+    _require_room()
+    history.record("case.saved", f"Saved the case {name}", subject=case, by=by, at=now)
+    return case
+
+
+@transaction.atomic
+def delete_case(*, case: Case, by: User, now: datetime) -> None:
+    require(by, Can.DESIGN)
+    history.record("case.deleted", f"Deleted the case {case}", subject=case, by=by, at=now, case=case.as_json)
+    case.delete()
+
+
+@transaction.atomic
+def import_cases(*, content: bytes, by: object) -> int:
+    """All or nothing. A case with a known id replaces that case."""
+    try:
+        values = json_values(content)
+    except BadInputError as error:
+        raise RefusedError("file", str(error)) from error
+    cases = {}
+    for number, value in enumerate(values[0] if len(values) == 1 and isinstance(values[0], list) else values, 1):
+        try:
+            case = _case(value, by)
+        except RefusedError as error:
+            raise RefusedError("file", f"Case {number}: {error.message}") from error
+        cases[case.name] = case
+    Case.objects.bulk_create(
+        cases.values(), update_conflicts=True, unique_fields=["name"], update_fields=["now", "messages", "expected"]
+    )
+    _require_room()
+    return len(cases)
+
+
+def export_cases() -> Iterator[str]:
+    return (json.dumps(case.as_json, ensure_ascii=False) + "\n" for case in Case.objects.iterator())
+
+
+def _require_room() -> None:
+    if Case.objects.count() > MAX_CASES:
+        raise RefusedError("file", f"There can be at most {MAX_CASES:,} cases.")
+
+
+def _case(value: Any, by: object) -> Case:
+    try:
+        conversation = read_conversation(value)
+    except BadInputError as error:
+        raise RefusedError("reply", str(error)) from error
+    replies = [event.text for event in conversation.events if isinstance(event, Said)]
+    if not (conversation.now and 0 < len(conversation.id) <= 200):
+        raise RefusedError("name", "It needs `now`, and an `id` of up to 200 characters.")
+    expected = value.get("expected")
+    if not (
+        isinstance(expected, list)
+        and len(expected) == len(replies) > 0
+        and all(label in (None, *LABELS) for label in expected)
+    ):
+        raise RefusedError(
+            "expected", f"`expected` needs one label for each of its {len(replies)} replies: null, {', '.join(LABELS)}."
+        )
+    if max(map(len, replies)) > MAX_REPLY_CHARACTERS or holds_unstorable(value):
+        raise RefusedError(
+            "reply",
+            f"A reply is over {MAX_REPLY_CHARACTERS:,} characters, or some text holds a NUL or half a character.",
+        )
+    return Case(
+        name=conversation.id, now=conversation.now, messages=value["messages"], expected=expected, author=str(by)
+    )

@@ -1,0 +1,47 @@
+"""Try it as a customer: the real tools and guard, on a copy of an account that no queue or figure counts."""
+
+import secrets
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Model
+
+from guards.transcripts.events import Heard
+from harborconsole.conversations import transcript
+from harborconsole.conversations.models import Conversation
+from harborconsole.records.models import Account, Claim, Policy
+
+M = TypeVar("M", bound=Model)
+
+
+@transaction.atomic
+def open_sandbox(*, account: Account, now: datetime) -> Conversation:
+    copy = Account.objects.create(number=f"SANDBOX-{secrets.token_hex(6).upper()}", name=account.name, sandbox=True)
+    for policy in Policy.objects.filter(account=account).select_related("current"):
+        twin = _copy(policy, account_id=copy.pk, sandbox=True, current_id=None, original_id=policy.pk)
+        twin.current = policy.current and _copy(policy.current, policy_id=twin.pk)
+        twin.save()
+        for claim in Claim.objects.filter(policy=policy).select_related("current", "decision"):
+            other = _copy(claim, account_id=copy.pk, sandbox=True, current_id=None, decision_id=None, policy_id=twin.pk)
+            other.current = claim.current and _copy(claim.current, claim_id=other.pk)
+            other.decision = claim.decision and _copy(claim.decision, claim_id=other.pk)
+            other.save()
+    return transcript.join_conversation(name=copy.number, account=copy.number, sandbox=True, now=now)
+
+
+def _copy(row: M, **changes: Any) -> M:
+    fields = {
+        field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields if not field.primary_key
+    }
+    return type(row)._default_manager.create(**fields | changes)
+
+
+def account_of(conversation: Conversation) -> Account:
+    return transcript.account_named(conversation.account, sandbox=True)
+
+
+@transaction.atomic
+def hear(*, conversation: Conversation, text: str, now: datetime) -> None:
+    locked = transcript.join_conversation(name=conversation.name, account=None, sandbox=True, now=now)
+    transcript.append(locked, [Heard(text)], now=now)

@@ -1,0 +1,146 @@
+"""What a preview is judged against, and the controls that vary it. Nothing here writes."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from guards import Evidence, facts, material
+from guards.results import unwrap
+from guards.transcripts import read_messages
+from guards.transcripts.conversations import fold
+from guards.transcripts.events import Heard, Returned, Said
+from guards.transcripts.files import json_values
+from harborconsole.billing.reports import billing_report, has_policy_conflict
+from harborconsole.conversations import transcript
+from harborconsole.conversations.models import Turn
+from harborconsole.conversations.rules import Rules
+from harborconsole.core.errors import RefusedError
+from harborconsole.intake.models import Document, Draft
+from harborconsole.intake.receipts import identified, submission_receipt
+from harborconsole.records.models import Claim, Policy
+from harborconsole.records.status import refusal, status_receipt
+from harborconsole.studio.models import Case
+
+FILE_STATES = {"received": "Received", "processing": "Scanning", "failed": "Failed", "absent": "Absent"}
+_UNKNOWN = {"status": "investigate", "state": "unknown"}
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    events: tuple[Heard | Returned, ...]
+    now: datetime
+
+    @property
+    def evidence(self) -> Evidence:
+        return fold(self.events)
+
+    @property
+    def question(self) -> str:
+        return next((event.text for event in reversed(self.events) if isinstance(event, Heard)), "")
+
+    def receipts(self) -> Iterator[Mapping[str, Any]]:
+        results = (event.result for event in self.events if isinstance(event, Returned))
+        return (receipt for result in results for receipt in unwrap(result) if isinstance(receipt, Mapping))
+
+    def as_messages(self, reply: str) -> list[dict[str, object]]:
+        return [*transcript.as_messages(self.events), {"role": "assistant", "content": reply}]
+
+
+def of_turn(turn: Turn) -> Scene:
+    return Scene(tuple(entry.event for entry in transcript.entries_before(turn)), turn.at)
+
+
+def of_case(case: Case) -> tuple[Scene, str]:
+    """The scene before the case's last reply, and that reply."""
+    events = read_messages(case.messages)
+    last, reply = [(index, event.text) for index, event in enumerate(events) if isinstance(event, Said)][-1]
+    return Scene(tuple(event for event in events[:last] if not isinstance(event, Said)), case.now), reply
+
+
+def of_record(number: str, *, rules: Rules, now: datetime) -> Scene:
+    """A claim, a draft, or a policy with its billing report, as the tools would give it now."""
+    number, receipts = number.strip().upper(), list[tuple[str, Any]]()
+    if (
+        claim := Claim.objects.filter(number=number, sandbox=False)
+        .select_related("current", "decision", "policy")
+        .first()
+    ):
+        receipts = [("get_claim_status", status_receipt(claim, window=rules.rulebook.window("claim"), now=now))]
+    elif policy := Policy.objects.filter(number=number, sandbox=False).select_related("current").first():
+        conflicted = refusal("conflicted_revision", policy_number=number) if has_policy_conflict(policy) else None
+        receipts = [
+            ("get_policy_status", conflicted or status_receipt(policy, window=rules.rulebook.window("policy"), now=now))
+        ]
+        report = billing_report(policy, desk=rules.desk, now=now, contract="separate_sources")
+        if len(report["missing"]) < len(report["sources"]):
+            receipts.append(("get_billing_report", report))
+    elif draft := Draft.objects.filter(number=number, account__sandbox=False).select_related("submission").first():
+        drafted = {"status": "checked", **identified(draft.versions.latest("number")), "filed": False}
+        receipts = [
+            ("check_attachments", submission_receipt(draft.submission) if hasattr(draft, "submission") else drafted)
+        ]
+    else:
+        raise RefusedError("record", f"No claim, policy or draft has the number {number}.")
+    return Scene(tuple(Returned(receipt, tool=tool) for tool, receipt in receipts), now)
+
+
+def of_pasted(text: str, now: datetime) -> Scene:
+    values = json_values(text.encode()) if text.strip() else []
+    return Scene(tuple(Returned(json.dumps(value)) for value in values), now)
+
+
+def asking(scene: Scene, question: str) -> Scene:
+    """A stored conversation gains a further message. For bare receipts, it is the message that they answer."""
+    if any(isinstance(event, Heard) for event in scene.events):
+        return replace(scene, events=(*scene.events, Heard(question)))
+    return replace(scene, events=(Heard(question), *scene.events))
+
+
+def _amended(scene: Scene, receipt: Mapping[str, Any], tool: str) -> Scene:
+    """A later result replaces an earlier one, so a control only has to add one."""
+    return replace(scene, events=(*scene.events, Returned(dict(receipt), tool=tool)))
+
+
+def last_billing_report(scene: Scene) -> Mapping[str, Any] | None:
+    return next(
+        (receipt for receipt in reversed(list(scene.receipts())) if isinstance(receipt.get("sources"), dict)), None
+    )
+
+
+def under_contract(scene: Scene, contract: str, *, rules: Rules) -> Scene:
+    report = last_billing_report(scene)
+    if report is None or report.get("contract") == contract:
+        return scene
+    if contract == "whole_report":
+        sources = report["sources"] if report.get("status") == "ready" else dict.fromkeys(report["sources"], _UNKNOWN)
+        return _amended(scene, {**report, "contract": contract, "sources": sources}, "get_billing_report")
+    # A whole report has withheld its sources, so they can only come from the ledger.
+    if policy := Policy.objects.filter(number=str(report.get("policy_number")), sandbox=False).first():
+        return _amended(
+            scene, billing_report(policy, desk=rules.desk, now=scene.now, contract=contract), "get_billing_report"
+        )
+    raise RefusedError("contract", "This report withheld its sources, and its policy is not on record here.")
+
+
+def with_files(scene: Scene, states: Mapping[str, str]) -> Scene:
+    """Set the file for each requirement, by its label, to one of `FILE_STATES`."""
+    draft = last_draft(scene)
+    receipt = next((receipt for receipt in reversed(list(scene.receipts())) if "material_received" in receipt), None)
+    if not (draft and receipt and states):
+        return scene
+    keys = dict(Document.objects.values_list("label", "key"))
+    requirements, uploads = [], []
+    for item in {item.requirement: item for item in draft.requirements}.values():
+        key = keys.get(item.requirement, item.requirement)
+        requirements.append(material.Requirement(key, item.requirement))
+        state = states.get(item.requirement) or {"upload failed": "failed"}.get(item.state, item.state)
+        if state in ("received", "processing", "failed"):
+            names = [file.file for file in draft.files if file.requirement in (item.requirement, key.replace("_", " "))]
+            uploads += [material.Upload(name, name, key, state) for name in names or [f"{key}.pdf"]]
+    return _amended(scene, {**receipt, **material.material(requirements, uploads)}, "check_attachments")
+
+
+def last_draft(scene: Scene) -> facts.Draft | None:
+    return next(reversed(scene.evidence.all(facts.Draft)), None)

@@ -1,0 +1,148 @@
+"""A designer proposes a version, and the claims owner releases it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from guards.contracts import CONTRACTS
+from guards.vetting import faults_of
+from harborconsole.audit import history
+from harborconsole.conversations.rules import Rules
+from harborconsole.core.errors import ConflictError, RefusedError
+from harborconsole.desk.models import DeskSettings
+from harborconsole.staff.models import User
+from harborconsole.staff.permissions import Can, require
+from harborconsole.studio.cases import run_cases
+from harborconsole.studio.models import Case, Version
+
+_CONTENT = ("contracts", "never_say", "approved")
+
+
+def create_first(**_: Any) -> None:
+    if not Version.objects.exists():
+        Version.objects.create(
+            number=1,
+            state=Version.State.LIVE,
+            note="The built-in contracts",
+            author=history.SYSTEM,
+            written_at=timezone.now(),
+        )
+
+
+def live_version() -> Version:
+    return Version.objects.get(state=Version.State.LIVE)
+
+
+def working_version() -> Version:
+    """What a designer's next edit builds on: the open proposal, or else the live version."""
+    return Version.objects.filter(state=Version.State.PROPOSED).first() or live_version()
+
+
+def rules_of(version: Version) -> Rules:
+    desk = DeskSettings.current()
+    return Rules(version.number, version.rulebook(desk.windows), desk)
+
+
+def live_rules() -> Rules:
+    return rules_of(live_version())
+
+
+def edited(version: Version, **changes: Any) -> Version:
+    """An unsaved copy with some of its content replaced."""
+    return Version(**{name: getattr(version, name) for name in _CONTENT} | changes)
+
+
+def propose(*, based_on: int, changes: dict[str, Any], note: str, by: User, now: datetime) -> Version:
+    require(by, Can.DESIGN)
+    proposal = edited(working_version(), **changes)
+    if faults := faults_of(proposal.rulebook({})):
+        raise RefusedError(next(iter(changes)), " ".join(faults))
+    with transaction.atomic():
+        _take_turns()
+        if (working := working_version()).number != based_on:
+            raise ConflictError(
+                "note",
+                f"{working.author} saved {str(working).lower()} while you were editing. Look at it, then save again.",
+            )
+        if all(getattr(proposal, name) == getattr(working, name) for name in _CONTENT):
+            raise RefusedError(next(iter(changes)), "Nothing has changed.")
+        return _add(proposal, Version.State.PROPOSED, note=note, by=by, now=now)
+
+
+def _take_turns() -> None:
+    Version.objects.select_for_update().get(number=1)
+
+
+def _add(version: Version, state: Version.State, *, note: str, by: User, now: datetime) -> Version:
+    version.base = live_version()
+    Version.objects.filter(state=Version.State.PROPOSED).update(state=Version.State.WITHDRAWN)
+    version.number = Version.objects.latest("number").number + 1
+    version.state, version.note, version.author, version.written_at = state, note, str(by), now
+    version.save()
+    history.record("version.written", f"Wrote {str(version).lower()}", subject=version, by=by, at=now, note=note)
+    return version
+
+
+def approve(*, version: Version, by: User, now: datetime) -> None:
+    require(by, Can.DECIDE)
+    if not version.replays.exclude(finished_at=None).exists():
+        raise ConflictError("version", "The release check has not finished.")
+    # Run again, since cases may have been added after the release check.
+    _, failures = run_cases(Case.objects.iterator(), rules_of(version).rulebook)
+    if failures:
+        raise ConflictError(
+            "version", f"A failing case blocks the release: {', '.join(failure['name'] for failure in failures[:5])}."
+        )
+    with transaction.atomic():
+        _take_turns()
+        _release(version, by=by, now=now)
+
+
+def _release(version: Version, *, by: User, now: datetime) -> None:
+    if not Version.objects.filter(pk=version.pk, state=Version.State.PROPOSED).exists():
+        raise ConflictError("version", f"{version} is no longer the open proposal.")
+    Version.objects.filter(state=Version.State.LIVE).update(state=Version.State.RETIRED)
+    Version.objects.filter(pk=version.pk).update(state=Version.State.LIVE, released_by=str(by), released_at=now)
+    history.record("version.released", f"Released {str(version).lower()}", subject=version, by=by, at=now)
+
+
+@transaction.atomic
+def withdraw(*, version: Version, by: User, now: datetime) -> None:
+    require(by, Can.DESIGN)
+    if not Version.objects.filter(pk=version.pk, state=Version.State.PROPOSED).update(state=Version.State.WITHDRAWN):
+        raise ConflictError("version", f"{version} is no longer the open proposal.")
+    history.record("version.withdrawn", f"Withdrew {str(version).lower()}", subject=version, by=by, at=now)
+
+
+@transaction.atomic
+def roll_back(*, to: Version, by: User, now: datetime) -> Version:
+    """Release a copy of an earlier version at once. It passed its check before, and a rollback cannot wait."""
+    require(by, Can.DECIDE)
+    _take_turns()
+    if to.state != Version.State.RETIRED:
+        raise ConflictError("version", "Only a version that was live before can be restored.")
+    copy = _add(edited(to), Version.State.PROPOSED, note=f"Rolled back to {str(to).lower()}", by=by, now=now)
+    _release(copy, by=by, now=now)
+    return copy
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    title: str
+    before: str
+    after: str
+
+
+def differences(before: Version, after: Version) -> Iterator[Difference]:
+    for name, contract in CONTRACTS.items():
+        old, new = (version.contracts.get(name, contract.default) for version in (before, after))
+        if old != new:
+            yield Difference(contract.title, old, new)
+    for title, name in (("Phrases that are never allowed", "never_say"), ("Approved sentences", "approved")):
+        old, new = ("\n".join(getattr(version, name)) for version in (before, after))
+        if old != new:
+            yield Difference(title, old, new)

@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.site import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An empty installation, run as real processes."""
+    with Site(tmp_path / "data") as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def demo_backup(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("seeded")
+    with Site(folder / "data") as site:
+        site.start_demo()
+        site.manage("backup", folder / "demo.zip")
+    return folder / "demo.zip"
+
+
+@pytest.fixture
+def demo(site, demo_backup):
+    """The running demo, freshly seeded."""
+    site.manage("restore", demo_backup)
+    site.start_demo()
+    return site

@@ -1,0 +1,59 @@
+from datetime import timedelta
+
+import pytest
+from django.core.cache import cache
+from django.utils import timezone
+
+from harborconsole.demo import records
+from harborconsole.staff.models import Role, User
+from tests.support.api import Api
+
+
+@pytest.fixture(autouse=True)
+def _own_files_and_counters(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    cache.clear()
+
+
+@pytest.fixture
+def desk(db):
+    """The demo's accounts, policies and claims, with no conversations and no billing."""
+    now = timezone.now()
+    start = now - timedelta(days=14)
+    records.create(start)
+    for days_ago in (9, 0):
+        records.observe_day(now - timedelta(days=days_ago, hours=1), start=start, days_ago=days_ago)
+
+
+@pytest.fixture
+def api(desk):
+    return Api()
+
+
+def _person(name, role):
+    return User.objects.create_user(name, role=role)
+
+
+@pytest.fixture
+def operator(db):
+    return _person("olga", Role.OPERATOR)
+
+
+@pytest.fixture
+def colleague(db):
+    return _person("colin", Role.OPERATOR)
+
+
+@pytest.fixture
+def designer(db):
+    return _person("dana", Role.DESIGNER)
+
+
+@pytest.fixture
+def owner(db):
+    return _person("owen", Role.OWNER)
+
+
+@pytest.fixture
+def item(api):
+    return api.blocked_item()

@@ -1,0 +1,60 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+from standardwebhooks import Webhook
+
+from harborconsole.reviews import actions
+from harborconsole.reviews.deliveries import send_due
+from harborconsole.reviews.models import Delivery, Team
+from tests.support.api import signed_in
+from tests.support.servers import http_server
+
+
+def route(item, by, **addresses):
+    Team.objects.filter(slug="billing").update(**addresses)
+    team = Team.objects.get(slug="billing")
+    actions.route(item=item, version=item.version, team=team, note="Please look", by=by, now=timezone.now())
+    return team
+
+
+def test_a_team_is_mailed_once(item, operator, mailoutbox):
+    route(item, operator, email="billing@example.com")
+    send_due(timezone.now)
+    send_due(lambda: timezone.now() + timedelta(days=1))
+
+    assert [(mail.to, "Please look" in mail.body) for mail in mailoutbox] == [(["billing@example.com"], True)]
+
+
+def test_a_failing_webhook_is_shown_and_retried_with_the_same_id_and_a_valid_signature(item, operator, owner):
+    statuses = [500, 200]
+    with http_server(lambda _: (statuses.pop(0), {})) as receiver:
+        team = route(item, operator, webhook_url=receiver.url)
+        send_due(timezone.now)
+        assert "Answered 500" in signed_in(owner).get("/settings/teams/").text
+        assert "Failing" in signed_in(operator).get(f"/items/{item.pk}/").text
+        send_due(lambda: timezone.now() + timedelta(seconds=10))
+
+    first, second = receiver.requests
+    assert first.headers["webhook-id"] == second.headers["webhook-id"]
+    assert Webhook(team.webhook_secret).verify(second.body, dict(second.headers))["data"]["id"] == item.pk
+    assert Delivery.objects.get().error == ""
+
+
+def test_a_delivery_shares_the_routings_transaction(item, operator):
+    def route_then_fail():
+        route(item, operator, email="billing@example.com")
+        assert Delivery.objects.exists()
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        transaction.atomic(route_then_fail)()
+    assert not Delivery.objects.exists()
+
+
+def test_undoing_a_routing_recalls_a_delivery_that_has_not_gone(item, operator):
+    route(item, operator, email="billing@example.com")
+    actions.undo(item=item, version=item.version, by=operator, now=timezone.now())
+
+    assert not Delivery.objects.exists()
