@@ -19,9 +19,8 @@ class Conversation(models.Model):
     blocked_in_a_row = models.PositiveSmallIntegerField(default=0)
     # The item that the attempts at the present answer share.
     open_item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
-    # How much of a recorded conversation is stored, so that importing it again adds only what is new.
-    imported_events = models.PositiveIntegerField(default=0)
-    imported_digest = models.CharField(max_length=64, blank=True)
+    # For a recorded conversation, a digest after each event, so that importing it again adds only what is new.
+    imported_digests = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_conversation_per_name", fields=["name", "sandbox"])]

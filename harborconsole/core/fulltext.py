@@ -25,7 +25,7 @@ class FullTextIndex:
 
     def create(self, _apps: object, editor: BaseDatabaseSchemaEditor) -> None:
         if editor.connection.vendor == "sqlite":
-            editor.execute(f"CREATE VIRTUAL TABLE {self.table}_words USING fts5(text, detail=none)")
+            editor.execute(f"CREATE VIRTUAL TABLE {self.table}_words USING fts5(text)")
         else:
             editor.execute(f"CREATE INDEX {self.table}_words ON {self.table} USING gin ({self._vector})")
 

@@ -78,14 +78,14 @@ def import_conversations(
 def _digests(events: Sequence[Event]) -> list[str]:
     """For each length from none to all, a digest of that many events."""
     running = hashlib.sha256()
-    digests = [running.hexdigest()]
+    digests = [running.hexdigest()[:12]]
     for event in events:
         running.update(
             json.dumps(
                 [type(event).__name__, event.result if isinstance(event, Returned) else event.text], sort_keys=True
             ).encode()
         )
-        digests.append(running.hexdigest())
+        digests.append(running.hexdigest()[:12])
     return digests
 
 
@@ -95,7 +95,7 @@ def _place(recording: Recording, plans: dict[str, _Plan]) -> tuple[str, int]:
     A longer export continues a conversation; another one with the same id is kept apart.
     """
     digests, given = _digests(recording.events), storable(recording.id)[:180]
-    apart = f"{given or 'recorded'}-{digests[-1][:12]}"
+    apart = f"{given or 'recorded'}-{digests[-1]}"
     for name in filter(None, (given, apart)):
         if name in plans:
             earlier = _digests(plans[name].recording.events)
@@ -103,9 +103,14 @@ def _place(recording: Recording, plans: dict[str, _Plan]) -> tuple[str, int]:
                 return name, len(recording.events)
         elif not (stored := Conversation.objects.filter(name=name, sandbox=False).first()):
             return name, 0
-        elif stored.imported_digest in digests:
-            return name, stored.imported_events
+        elif _agrees(stored.imported_digests, digests):
+            return name, len(stored.imported_digests) - 1
     return apart, len(recording.events)
+
+
+def _agrees(stored: list[str], digests: list[str]) -> bool:
+    """Whether one export is the start of the other."""
+    return bool(stored) and all(one == other for one, other in zip(stored, digests, strict=False))
 
 
 def _judge(recording: Recording, start: int, rules: Rules, now: datetime) -> Iterator[tuple[int, turns.Judgement]]:
@@ -119,7 +124,7 @@ def _judge(recording: Recording, start: int, rules: Rules, now: datetime) -> Ite
 def _store(plan: _Plan, rules: Rules, now: datetime) -> None:
     events, at = plan.recording.events, plan.recording.now or now
     conversation = transcript.join_conversation(name=plan.name, account=None, now=events[0].at or at)
-    if conversation.imported_events != plan.already_stored:  # Another import got here first.
+    if max(len(conversation.imported_digests) - 1, 0) != plan.already_stored:  # Another import got here first.
         return
     after = turns.last_entry_id(conversation)
     for index, event in enumerate(events[plan.already_stored :], plan.already_stored):
@@ -135,5 +140,5 @@ def _store(plan: _Plan, rules: Rules, now: datetime) -> None:
                 rules=rules,
                 now=event.at or at,
             )
-    conversation.imported_events, conversation.imported_digest = len(events), _digests(events)[-1]
+    conversation.imported_digests = _digests(events)
     conversation.save()

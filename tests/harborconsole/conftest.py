@@ -2,9 +2,12 @@ from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
+from django.db import transaction
+from django.test import override_settings
 from django.utils import timezone
 
 from harborconsole.demo import records
+from harborconsole.demo.seed import seed
 from harborconsole.staff.models import Role, User
 from tests.support.api import Api
 
@@ -57,3 +60,19 @@ def owner(db):
 @pytest.fixture
 def item(api):
     return api.blocked_item()
+
+
+@pytest.fixture(scope="module")
+def _seeded_once(django_db_setup, django_db_blocker, tmp_path_factory):
+    """The whole demo, inside a transaction that lasts for one module. Each test's own is nested in it."""
+    folder = tmp_path_factory.mktemp("files")
+    with django_db_blocker.unblock(), override_settings(MEDIA_ROOT=folder), transaction.atomic():
+        seed(timezone.now())
+        yield folder
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def seeded(_seeded_once, db, settings):
+    settings.MEDIA_ROOT = _seeded_once
+    return {role: User.objects.get(username=f"demo-{role}") for role in Role.values}

@@ -72,7 +72,7 @@ class Site:
             self.processes.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True))
         return self.processes[-1]
 
-    def _serving(self, process):
+    def serving(self, process):
         def is_ready():
             assert process.poll() is None, self.log.read_text()
             return httpx.get(f"{self.url}/healthz").status_code == 200
@@ -81,13 +81,13 @@ class Site:
         return process
 
     def start_demo(self):
-        process = self._serving(self.spawn(*self.command, "demo", "--port", str(self.port)))
+        process = self.serving(self.spawn(*self.command, "demo", "--port", str(self.port)))
         self.key = (self.folder / "demo-api-key").read_text()
         return process
 
     def start_web(self, *, workers=2, application="harborconsole.wsgi"):
         gunicorn = [sys.executable, "-m", "gunicorn", "--pythonpath", str(ROOT), "--workers", str(workers)]
-        return self._serving(self.spawn(*gunicorn, "--bind", f"127.0.0.1:{self.port}", application))
+        return self.serving(self.spawn(*gunicorn, "--bind", f"127.0.0.1:{self.port}", application))
 
     def start_worker(self):
         return self.spawn(*self.command, "worker")

@@ -19,8 +19,7 @@ class Migration(migrations.Migration):
                 ("account", models.CharField(blank=True, db_index=True, max_length=200)),
                 ("started_at", models.DateTimeField()),
                 ("blocked_in_a_row", models.PositiveSmallIntegerField(default=0)),
-                ("imported_events", models.PositiveIntegerField(default=0)),
-                ("imported_digest", models.CharField(blank=True, max_length=64)),
+                ("imported_digests", models.JSONField(default=list)),
                 (
                     "open_item",
                     models.ForeignKey(

@@ -1,0 +1,40 @@
+"""What the benchmarks share."""
+
+import json
+import logging
+import os
+import time
+from pathlib import Path
+
+CORPUS = Path(__file__).parents[1] / "accuracy" / "sets" / "written.jsonl"
+
+
+def corpus():
+    return [json.loads(line) for line in CORPUS.read_text(encoding="utf-8").splitlines()]
+
+
+def milliseconds(act, *arguments):
+    started = time.perf_counter()
+    act(*arguments)
+    return (time.perf_counter() - started) * 1000
+
+
+def percentile(times, rank):
+    return sorted(times)[min(len(times) - 1, len(times) * rank // 100)]
+
+
+def start_django():
+    """With a new SQLite file, set as it is in production, and the demo's data."""
+    import django
+    from django.core.management import call_command
+    from django.utils import timezone
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    django.conf.settings.ALLOWED_HOSTS = ["testserver"]
+    logging.disable(logging.INFO)
+    call_command("migrate", verbosity=0)
+
+    from harborconsole.demo.seed import seed
+
+    seed(timezone.now())

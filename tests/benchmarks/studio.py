@@ -1,0 +1,68 @@
+"""A preview's server time, and a what-if replay's time and memory."""
+
+import time
+import tracemalloc
+from datetime import datetime
+from itertools import cycle, islice
+from statistics import median
+
+from tests.benchmarks.measure import corpus, milliseconds, percentile, start_django
+
+
+def store_turns(count):
+    """The corpus over and over. A replay judges every turn afresh, so the stored verdicts do not matter."""
+    from django.db import transaction
+
+    from guards.transcripts import read_messages
+    from guards.transcripts.events import Said
+    from harborconsole.conversations import transcript
+    from harborconsole.conversations.models import Turn
+
+    with transaction.atomic():
+        for number, case in enumerate(islice(cycle(corpus()), count)):
+            now, (*events, reply) = datetime.fromisoformat(case["now"]), read_messages(case["messages"])
+            conversation = transcript.join_conversation(name=f"bench-{number}", account=None, now=now)
+            entries = transcript.append(conversation, [event for event in events if not isinstance(event, Said)], now=now)
+            Turn.objects.create(conversation=conversation, last_entry_id=entries[-1].pk, at=now, reply=reply.text, action="allow", contract_version=1)
+
+
+def main():
+    start_django()
+    from django.utils import timezone
+
+    from guards.contracts import CONTRACTS
+    from harborconsole.staff.models import User
+    from harborconsole.studio import replays, versions
+    from tests.support.api import signed_in
+
+    designer = User.objects.get(username="demo-designer")
+    client, htmx = signed_in(designer), {"HX-Request": "true"}
+    previews = [milliseconds(lambda case=case: client.post("/studio/preview/", {"record": "CLM-24-0913", "reply": case["messages"][-1]["content"]}, headers=htmx)) for case in corpus()]
+    counts = [milliseconds(lambda: client.get("/counts/", headers=htmx)) for _ in range(200)]
+    print(f"Preview: median {median(previews):.1f} ms, 95th percentile {percentile(previews, 95):.1f} ms; the rail's counts take {median(counts):.1f} ms")
+
+    def replay(changes, turns):
+        version = versions.propose(based_on=versions.working_version().number, changes=changes, note="Benchmark", by=designer, now=timezone.now())
+        replays.start_replay(version=version, turns=turns, by=designer, now=timezone.now())
+        started = time.perf_counter()
+        replays.run_due(timezone.now)
+        return time.perf_counter() - started
+
+    store_turns(10_000)
+    print("What-if over 10,000 turns")
+    reworded = {name: f"{contract.default} Thank you." for name, contract in CONTRACTS.items()}
+    for title, changes in (
+        ("a new phrase that is never allowed", {"never_say": ["good news"]}),
+        ("one contract reworded", {"never_say": [], "contracts": {"decision": reworded["decision"]}}),
+        ("every contract reworded", {"contracts": reworded}),
+    ):
+        print(f"  {title:<38}{replay(changes, 10_000):6.1f} s")
+    for turns in (1_000, 10_000):
+        tracemalloc.start()
+        replay({"contracts": {}, "never_say": [f"good news {turns}"]}, turns)
+        print(f"  peak Python memory over {turns:>6,} turns: {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB")
+        tracemalloc.stop()
+
+
+if __name__ == "__main__":
+    main()
