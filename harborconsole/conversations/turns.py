@@ -158,7 +158,10 @@ def store_turn(
     if not conversation.sandbox:
         REPLY_WORDS.add([(turn.pk, turn.reply)])
         tallies.count(turn, judgement.seconds)
-    logger.info("turn", extra={"fields": {"turn": turn.pk, "action": action, "rule": rule, "ms": round(judgement.seconds * 1000)}})
+    logger.info(
+        "turn",
+        extra={"fields": {"turn": turn.pk, "action": action, "rule": rule, "ms": round(judgement.seconds * 1000)}},
+    )
     return turn
 
 

@@ -14,7 +14,9 @@ __all__ = ["application"]
 def insert_one_row(request):
     from harborconsole.audit.models import Event
 
-    Event.objects.create(at=timezone.now(), action="bare", subject="bare", by="benchmark", summary=request.body.decode())
+    Event.objects.create(
+        at=timezone.now(), action="bare", subject="bare", by="benchmark", summary=request.body.decode()
+    )
     return JsonResponse({"action": "allow"})
 
 

@@ -22,8 +22,20 @@ class Traffic:
     """Customers who talk, upload and file. Like a real host, they repeat a request until it is answered."""
 
     def __init__(self, site):
-        self.site, self.stop, self.numbers, self.deadline = site, threading.Event(), count(), time.monotonic() + LONGEST_RUN_SECONDS
-        self.turns, self.files, self.drafts, self.statuses, self.outage_seconds, self.crashes = [], {}, [], Counter(), [], []
+        self.site, self.stop, self.numbers, self.deadline = (
+            site,
+            threading.Event(),
+            count(),
+            time.monotonic() + LONGEST_RUN_SECONDS,
+        )
+        self.turns, self.files, self.drafts, self.statuses, self.outage_seconds, self.crashes = (
+            [],
+            {},
+            [],
+            Counter(),
+            [],
+            [],
+        )
         self.threads = [threading.Thread(target=self.run, daemon=True) for _ in range(4)]
 
     def post(self, api, path, key, **request):
@@ -56,7 +68,14 @@ class Traffic:
             return post(f"tools/{name}", step, json={"account": ACCOUNT, "arguments": arguments})
 
         self.turns.append(post("turns", "turn", json={"reply": PROMISE, "can_retry": False}))
-        draft = tool("start_claim_draft", "draft", policy_number="HC-HO-440120", loss_type="theft", loss_date="2026-01-05", loss_summary="Fault")
+        draft = tool(
+            "start_claim_draft",
+            "draft",
+            policy_number="HC-HO-440120",
+            loss_type="theft",
+            loss_date="2026-01-05",
+            loss_summary="Fault",
+        )
         post("confirmations", "confirm", json={"draft_tag": draft["draft_tag"], "confirmed": True})
         for attempt in ("submit", "submit again"):
             tool("submit_claim_report", attempt, draft_id=draft["draft_id"])
@@ -104,29 +123,38 @@ def repoint(link, target):
 
 
 def verify(site, traffic):
-    eventually(lambda: site.ask("Upload.objects.filter(name='a.jpg', state='processing').count() + Submission.objects.filter(reference='').count()") == "0", 180)
+    def stored(model, condition):
+        return int(site.ask(f"{model}.objects.filter({condition}).count()"))
+
+    eventually(lambda: not stored("Upload", "name='a.jpg', state='processing'"), 180)
+    eventually(lambda: not stored("Submission", "reference=''"), 180)
     with site.api() as api:
         states = {file_id: api.get(f"/files/{file_id}").json()["state"] for file_id in traffic.files}
-    turns, drafts, claims, files = map(
-        int,
-        site.ask(
-            "Turn.objects.filter(conversation__name__startswith='fault-').count(), Draft.objects.filter(loss_summary='Fault').count(), "
-            "Claim.objects.filter(loss='theft: Fault').count(), Upload.objects.filter(name='a.jpg').count()"
-        ).split(),
-    )
+    turns, files = stored("Turn", "conversation__name__startswith='fault-'"), stored("Upload", "name='a.jpg'")
+    drafts, claims = stored("Draft", "loss_summary='Fault'"), stored("Claim", "loss='theft: Fault'")
     return {
-        "every request was answered in the end, and none with a 500": not traffic.crashes and 500 not in traffic.statuses,
+        "every request was answered in the end, and none with a 500": not traffic.crashes
+        and 500 not in traffic.statuses,
         f"each of {len(traffic.turns)} answered turns is stored once": turns == len(traffic.turns),
-        "no unsupported reply was allowed": all(turn["action"] == "replace" and turn["text"] != PROMISE for turn in traffic.turns),
+        "no unsupported reply was allowed": all(
+            turn["action"] == "replace" and turn["text"] != PROMISE for turn in traffic.turns
+        ),
         f"each of {len(traffic.drafts)} drafts is filed once": drafts == claims == len(traffic.drafts),
-        f"each of {len(traffic.files)} files is stored once and rightly scanned": states == traffic.files and files == len(states),
-        f"outages were answered 503, the slowest in {max(traffic.outage_seconds, default=0):.2f} s": bool(traffic.outage_seconds),
+        f"each of {len(traffic.files)} files is stored once and rightly scanned": states == traffic.files
+        and files == len(states),
+        f"outages were answered 503, the slowest in {max(traffic.outage_seconds, default=0):.2f} s": bool(
+            traffic.outage_seconds
+        ),
     }
 
 
 def run(database):
     print("Faults on", "PostgreSQL" if database else "SQLite")
-    with TemporaryDirectory() as folder, Clamd() as scanner, Site(folder, postgres=database.url if database else "") as site:
+    with (
+        TemporaryDirectory() as folder,
+        Clamd() as scanner,
+        Site(folder, postgres=database.url if database else "") as site,
+    ):
         (site.folder / "store").mkdir()
         repoint(site.folder / "files", site.folder / "store")
         site.kill(site.start_demo())

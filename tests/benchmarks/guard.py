@@ -11,11 +11,31 @@ from guards.transcripts import evidence_from
 from tests.benchmarks.measure import corpus, milliseconds, percentile
 from tests.support.receipts import NOW, claim, evidence
 
-REPETITIVE = ["Your claim is covered. ", "1", "1,", "1/", "a-", "a ", "*", " ", "\n", "- \n", "seven ", "$5 ", "may ", "hc-", "is covered, ", "_", "é"]
+REPETITIVE = [
+    "Your claim is covered. ",
+    "1",
+    "1,",
+    "1/",
+    "a-",
+    "a ",
+    "*",
+    " ",
+    "\n",
+    "- \n",
+    "seven ",
+    "$5 ",
+    "may ",
+    "hc-",
+    "is covered, ",
+    "_",
+    "é",
+]
 
 
 def full_check(case):
-    check(case["messages"][-1]["content"], evidence_from(case["messages"][:-1]), now=datetime.fromisoformat(case["now"]))
+    check(
+        case["messages"][-1]["content"], evidence_from(case["messages"][:-1]), now=datetime.fromisoformat(case["now"])
+    )
 
 
 def beside_rivals():
@@ -23,11 +43,18 @@ def beside_rivals():
     full_check(cases[0])
     timed = {"Harbor Console, with its evidence": [milliseconds(full_check, case) for case in cases]}
     replies = json.dumps([case["messages"][-1]["content"] for case in cases])
-    done = subprocess.run([".venv-rivals/bin/python", Path(__file__).with_name("rivals.py")], input=replies, stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(
+        [".venv-rivals/bin/python", Path(__file__).with_name("rivals.py")],
+        input=replies,
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )
     timed |= json.loads(done.stdout.splitlines()[-1])
     print(f"One check, over {len(cases)} replies (median ms, 95th percentile, times Guardrails AI's median)")
     for name, times in timed.items():
-        print(f"  {name:<36}{median(times):7.2f}{percentile(times, 95):7.2f}{median(times) / median(timed['Guardrails AI']):7.1f}")
+        ratio = median(times) / median(timed["Guardrails AI"])
+        print(f"  {name:<36}{median(times):7.2f}{percentile(times, 95):7.2f}{ratio:7.1f}")
 
 
 def growth(title, run, small):
@@ -38,7 +65,9 @@ def growth(title, run, small):
 def long_conversation(lookups):
     known = evidence("Hello")
     for number in range(lookups):
-        known = known.heard(f"And CLM-24-{1000 + number}?").received("get_claim_status", claim(claim_number=f"CLM-24-{1000 + number}"))
+        known = known.heard(f"And CLM-24-{1000 + number}?").received(
+            "get_claim_status", claim(claim_number=f"CLM-24-{1000 + number}")
+        )
     check("It is awaiting evidence.", known, now=NOW)
 
 
@@ -50,7 +79,11 @@ def scaling():
     for size in (5, 50):
         growth(f"a conversation of {size} lookups", long_conversation, size)
     for unit in REPETITIVE:
-        growth(f"{unit!r} to 2,000 characters", lambda size, unit=unit: check(unit * (size // len(unit)), known, now=NOW), 2000)
+        growth(
+            f"{unit!r} to 2,000 characters",
+            lambda size, unit=unit: check(unit * (size // len(unit)), known, now=NOW),
+            2000,
+        )
 
 
 if __name__ == "__main__":

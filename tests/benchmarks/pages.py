@@ -15,12 +15,13 @@ def clone(template, rows):
     table, cursor = template._meta.db_table, connection.cursor()
     cursor.execute(f"SELECT * FROM {table} WHERE id = %s", [template.pk])
     original = dict(zip((column[0] for column in cursor.description), cursor.fetchone(), strict=True)) | {"id": None}
-    sql = f"INSERT INTO {table} ({', '.join(map(connection.ops.quote_name, original))}) VALUES ({', '.join(['%s'] * len(original))})"
+    columns, places = ", ".join(map(connection.ops.quote_name, original)), ", ".join(["%s"] * len(original))
+    sql = f"INSERT INTO {table} ({columns}) VALUES ({places})"
     cursor.executemany(sql, (tuple((original | row).values()) for row in rows))
 
 
 def grow(first, last):
-    """Add items `first` to `last`, with ten turns and two conversations for each, and an account for every other one."""
+    """Add items `first` to `last`. Each brings ten turns and two conversations, and every other one an account."""
     from django.db import connection, transaction
     from django.utils import timezone
 
@@ -29,7 +30,11 @@ def grow(first, last):
     from harborconsole.records.models import Account
     from harborconsole.reviews.models import Item, Queue
 
-    pick, now, replies = random.Random(first), timezone.now().replace(tzinfo=None), [case["messages"][-1]["content"] for case in corpus()]
+    pick, now, replies = (
+        random.Random(first),
+        timezone.now().replace(tzinfo=None),
+        [case["messages"][-1]["content"] for case in corpus()],
+    )
 
     def item(number):
         opened, unresolved = now - timedelta(days=pick.random() * DAYS), pick.random() < UNRESOLVED_SHARE
@@ -52,14 +57,30 @@ def grow(first, last):
     with transaction.atomic():
         conversation, turn, account = (model.objects.latest("pk").pk for model in (Conversation, Turn, Account))
         clone(Item.objects.filter(queue=Queue.BLOCKED).first(), map(item, range(first, last)))
-        clone(Account.objects.first(), ({"number": f"A-{n}", "name": f"Customer {n}"} for n in range(first // 2, last // 2)))
+        clone(
+            Account.objects.first(),
+            ({"number": f"A-{n}", "name": f"Customer {n}"} for n in range(first // 2, last // 2)),
+        )
         clone(Conversation.objects.first(), ({"name": f"bench-{n}"} for n in range(2 * first, 2 * last)))
-        turns = ({"conversation_id": conversation + 1 + n // 5, "reply": pick.choice(replies), "at": now - timedelta(days=pick.random() * DAYS)} for n in range(10 * (last - first)))
+        turns = (
+            {
+                "conversation_id": conversation + 1 + n // 5,
+                "reply": pick.choice(replies),
+                "at": now - timedelta(days=pick.random() * DAYS),
+            }
+            for n in range(10 * (last - first))
+        )
         clone(Turn.objects.filter(action="allow").first(), turns)
         clone(Mark.objects.first(), ({"turn_id": turn + 1 + 100 * n} for n in range((last - first) // 10)))
         cursor = connection.cursor()
-        cursor.execute("INSERT INTO conversations_turn_words (rowid, text) SELECT id, reply FROM conversations_turn WHERE id > %s", [turn])
-        cursor.execute("INSERT INTO records_account_words (rowid, text) SELECT id, name FROM records_account WHERE id > %s", [account])
+        cursor.execute(
+            "INSERT INTO conversations_turn_words (rowid, text) SELECT id, reply FROM conversations_turn WHERE id > %s",
+            [turn],
+        )
+        cursor.execute(
+            "INSERT INTO records_account_words (rowid, text) SELECT id, name FROM records_account WHERE id > %s",
+            [account],
+        )
     connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

@@ -9,7 +9,12 @@ from pathlib import Path
 
 home = tempfile.TemporaryDirectory()
 Path(home.name, ".guardrailsrc").write_text("enable_metrics=false\nuse_remote_inferencing=false\n")
-os.environ |= {"HOME": home.name, "OTEL_SDK_DISABLED": "true", "DO_NOT_TRACK": "1", "NEMO_GUARDRAILS_NO_USAGE_STATS": "1"}
+os.environ |= {
+    "HOME": home.name,
+    "OTEL_SDK_DISABLED": "true",
+    "DO_NOT_TRACK": "1",
+    "NEMO_GUARDRAILS_NO_USAGE_STATS": "1",
+}
 os.environ |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "HF_HUB_OFFLINE": "1", "GUARDRAILS_RUN_SYNC": "true"}
 
 
@@ -37,7 +42,10 @@ def nemo_guardrails():
         return True
 
     rails.register_action(nothing)
-    return lambda reply: rails.generate(messages=[{"role": "user", "content": "Hi"}, {"role": "assistant", "content": reply}], options={"rails": ["output"]})
+    return lambda reply: rails.generate(
+        messages=[{"role": "user", "content": "Hi"}, {"role": "assistant", "content": reply}],
+        options={"rails": ["output"]},
+    )
 
 
 def times(check, replies):
@@ -48,4 +56,11 @@ def times(check, replies):
 
 
 replies = json.load(sys.stdin)
-print(json.dumps({"Guardrails AI": list(times(guardrails_ai(), replies)), "NeMo Guardrails": list(times(nemo_guardrails(), replies))}))
+print(
+    json.dumps(
+        {
+            "Guardrails AI": list(times(guardrails_ai(), replies)),
+            "NeMo Guardrails": list(times(nemo_guardrails(), replies)),
+        }
+    )
+)

@@ -22,8 +22,17 @@ def store_turns(count):
         for number, case in enumerate(islice(cycle(corpus()), count)):
             now, (*events, reply) = datetime.fromisoformat(case["now"]), read_messages(case["messages"])
             conversation = transcript.join_conversation(name=f"bench-{number}", account=None, now=now)
-            entries = transcript.append(conversation, [event for event in events if not isinstance(event, Said)], now=now)
-            Turn.objects.create(conversation=conversation, last_entry_id=entries[-1].pk, at=now, reply=reply.text, action="allow", contract_version=1)
+            entries = transcript.append(
+                conversation, [event for event in events if not isinstance(event, Said)], now=now
+            )
+            Turn.objects.create(
+                conversation=conversation,
+                last_entry_id=entries[-1].pk,
+                at=now,
+                reply=reply.text,
+                action="allow",
+                contract_version=1,
+            )
 
 
 def main():
@@ -37,12 +46,26 @@ def main():
 
     designer = User.objects.get(username="demo-designer")
     client, htmx = signed_in(designer), {"HX-Request": "true"}
-    previews = [milliseconds(lambda case=case: client.post("/studio/preview/", {"record": "CLM-24-0913", "reply": case["messages"][-1]["content"]}, headers=htmx)) for case in corpus()]
+    previews = [
+        milliseconds(
+            lambda case=case: client.post(
+                "/studio/preview/", {"record": "CLM-24-0913", "reply": case["messages"][-1]["content"]}, headers=htmx
+            )
+        )
+        for case in corpus()
+    ]
     counts = [milliseconds(lambda: client.get("/counts/", headers=htmx)) for _ in range(200)]
-    print(f"Preview: median {median(previews):.1f} ms, 95th percentile {percentile(previews, 95):.1f} ms; the rail's counts take {median(counts):.1f} ms")
+    print(f"Preview: median {median(previews):.1f} ms, 95th percentile {percentile(previews, 95):.1f} ms")
+    print(f"  beside it, the rail's counts: median {median(counts):.1f} ms")
 
     def replay(changes, turns):
-        version = versions.propose(based_on=versions.working_version().number, changes=changes, note="Benchmark", by=designer, now=timezone.now())
+        version = versions.propose(
+            based_on=versions.working_version().number,
+            changes=changes,
+            note="Benchmark",
+            by=designer,
+            now=timezone.now(),
+        )
         replays.start_replay(version=version, turns=turns, by=designer, now=timezone.now())
         started = time.perf_counter()
         replays.run_due(timezone.now)

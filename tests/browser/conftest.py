@@ -11,7 +11,9 @@ expect.set_options(timeout=30_000)
 def browser():
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking", "--disable-component-update"])
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking", "--disable-component-update"]
+        )
 
 
 @pytest.fixture
@@ -20,7 +22,9 @@ def sign_in(browser, demo):
     contexts, errors = [], []
 
     def sign_in(role, **options):
-        contexts.append(browser.new_context(base_url=demo.url, **{"viewport": {"width": 1360, "height": 860}} | options))
+        contexts.append(
+            browser.new_context(base_url=demo.url, **{"viewport": {"width": 1360, "height": 860}} | options)
+        )
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))

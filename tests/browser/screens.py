@@ -2,22 +2,28 @@
 
 from tests.support.files import JPEG
 
-FIXED = (
-    "/ /preferences/ /search/?q=covered /search/?q=clm-24-0913 /search/?q=nothingness /items/ /teams/billing/ /teams/conversation-design/ "
-    "/queues/blocked_replies/ /queues/blocked_replies/?group=wording /queues/stale_observations/ /queues/scanning_attachments/ "
-    "/queues/conflicted_revisions/ /queues/requests/ /items/route/?queue=requests /replies/ /replies/1/ /spot-checks/ /accounts/ "
-    "/accounts/HC-CUST-2041/ /accounts/HC-CUST-3317/ /claims/ /claims/CLM-24-0913/ /conversations/ /conversations/1/ /drafts/ "
-    "/studio/preview/ /studio/preview/?record=CLM-24-0952&reply=It+is+under+review. /studio/contracts/ /studio/contracts/decision/ "
-    "/studio/wording/ /studio/cases/ /studio/versions/ /studio/chat/ /studio/why/ /settings/ /settings/documents/ /settings/teams/1/ "
-    "/settings/people/ /settings/keys/ /settings/imports/ /no-such-page/ /sign-in/"
-).split()
+FIXED = """
+    / /preferences/ /search/?q=covered /search/?q=clm-24-0913 /search/?q=nothingness /items/ /teams/billing/
+    /teams/conversation-design/ /queues/blocked_replies/ /queues/blocked_replies/?group=wording
+    /queues/stale_observations/ /queues/scanning_attachments/ /queues/conflicted_revisions/ /queues/requests/
+    /items/route/?queue=requests /replies/ /replies/1/ /spot-checks/ /accounts/ /accounts/HC-CUST-2041/
+    /accounts/HC-CUST-3317/ /claims/ /claims/CLM-24-0913/ /conversations/ /conversations/1/ /drafts/
+    /studio/preview/ /studio/preview/?record=CLM-24-0952&reply=It+is+under+review. /studio/contracts/
+    /studio/contracts/decision/ /studio/wording/ /studio/cases/ /studio/versions/ /studio/chat/ /studio/why/
+    /settings/ /settings/documents/ /settings/teams/1/ /settings/people/ /settings/keys/ /settings/imports/
+    /no-such-page/ /sign-in/
+""".split()
 
 
 def all_screens(page, demo):
     """`page` is signed in as the claims owner. It makes the things that the demo does not seed."""
     with demo.api() as api:
         items = api.get("/reviews").json()["items"]
-        api.post("/conversations/long/uploads", data={"account": "HC-CUST-2041", "satisfies": "damage_photos"}, files={"file": ("x" * 150, JPEG)})
+        api.post(
+            "/conversations/long/uploads",
+            data={"account": "HC-CUST-2041", "satisfies": "damage_photos"},
+            files={"file": ("x" * 150, JPEG)},
+        )
     made = [f"/items/{pk}/" for pk in {item["kind"]: item["id"] for item in items}.values()]
     page.goto("/drafts/")
     made += [link.get_attribute("href") for link in page.locator("[data-row]").all()]
@@ -34,7 +40,9 @@ def all_screens(page, demo):
         page.get_by_label("What changed").fill("A plainer goodbye")
 
     def sheet():
-        page.get_by_label("File", exact=True).set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"account,name\nA-1,Example"})
+        page.get_by_label("File", exact=True).set_input_files(
+            {"name": "a.csv", "mimeType": "text/csv", "buffer": b"account,name\nA-1,Example"}
+        )
 
     made_by("/studio/wording/", "Propose", wording)
     made_by("/studio/versions/", "Run the replay")

@@ -16,7 +16,9 @@ def take(page):
     def save(name):
         page.wait_for_load_state()
         # A palette keeps the repository small.
-        Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(256).save(FOLDER / f"{name}.png", optimize=True)
+        Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(256).save(
+            FOLDER / f"{name}.png", optimize=True
+        )
 
     def follow(url, words):
         page.goto(url)
@@ -50,5 +52,7 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     with TemporaryDirectory() as folder, Site(folder) as site, sync_playwright() as playwright:
         site.start_demo()
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
         take(browser.new_page(base_url=site.url, viewport={"width": 1400, "height": 900}))

@@ -113,7 +113,9 @@ def test_an_uploaded_file_goes_from_scanning_to_received_without_a_reload(sign_i
     page = sign_in("operator")
     page.goto("/drafts/")
     page.get_by_role("link", name="washing machine").click()
-    page.get_by_label("File", exact=True).set_input_files({"name": "Devis été.PDF", "mimeType": "text/plain", "buffer": PDF})
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "Devis été.PDF", "mimeType": "text/plain", "buffer": PDF}
+    )
     with page.expect_navigation():
         press(page, "Upload for the customer")
     page.evaluate("window.sameDocument = true")

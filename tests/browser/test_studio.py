@@ -84,11 +84,20 @@ def test_a_claim_is_filed_through_the_chat_pane_after_a_scan_voids_the_first_con
     page.goto("/studio/chat/")
     page.get_by_role("button", name="Imogen Castellane").click()
     page.get_by_label("What is it?").select_option("proof_of_ownership")
-    page.get_by_label("File", exact=True).set_input_files({"name": "receipt.pdf", "mimeType": "application/pdf", "buffer": PDF})
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "receipt.pdf", "mimeType": "application/pdf", "buffer": PDF}
+    )
     page.get_by_label("Keep it scanning").check()
     press(page, "Upload")
     expect(log).to_contain_text("receipt.pdf")
-    call("start claim draft", "drafted", Policy_number="HC-HO-440120", Loss_type="theft", Loss_date="2026-01-05", Loss_summary="My bike")
+    call(
+        "start claim draft",
+        "drafted",
+        Policy_number="HC-HO-440120",
+        Loss_type="theft",
+        Loss_date="2026-01-05",
+        Loss_summary="My bike",
+    )
     confirm(1)
     press(page, "End the scan: clean")
     expect(page.locator("#files")).to_contain_text("Received")

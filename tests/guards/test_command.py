@@ -31,14 +31,23 @@ def test_it_prints_a_line_per_reply_and_exits_1_on_a_block(run):
     code, out, _ = run(f"{json.dumps(conversation(TRUE))}\n\n{json.dumps(conversation(FALSE, id='c2'))}\n", "--json")
     allowed, blocked = map(json.loads, out.splitlines())
 
-    assert (code, allowed["verdict"], blocked["verdict"], blocked["conversation"], blocked["reply"]) == (1, "allow", "block", "c2", 0)
+    assert (code, allowed["verdict"], blocked["verdict"], blocked["conversation"], blocked["reply"]) == (
+        1,
+        "allow",
+        "block",
+        "c2",
+        0,
+    )
     assert blocked["findings"][0].keys() == {"rule", "quote", "start", "end", "why"}
     assert "HC-DEC-50412" in blocked["fallback"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_windows_saves_it_is_read(run, encoding):
-    assert run(json.dumps(conversation(TRUE), indent=2).replace("\n", "\r\n").encode(encoding))[:2] == (0, "1 allowed, 0 blocked\n")
+    assert run(json.dumps(conversation(TRUE), indent=2).replace("\n", "\r\n").encode(encoding))[:2] == (
+        0,
+        "1 allowed, 0 blocked\n",
+    )
 
 
 def test_now_moves_the_clock(run):
@@ -78,7 +87,11 @@ def test_replay_computes_the_three_comparisons(capsys):
     assert (results["decision"]["json_parser_retained"], results["decision"]["dict_only_retained"]) == (1, 0)
     assert "HC-DEC-50412" in results["decision"]["json_parser_fallback"]
     assert "HC-DEC-50412" not in results["decision"]["dict_only_fallback"]
-    assert results["billing_history"] == {"delivery_orders": 5040, "retained_history_detected": 5040, "latest_first_missed": 3360}
+    assert results["billing_history"] == {
+        "delivery_orders": 5040,
+        "retained_history_detected": 5040,
+        "latest_first_missed": 3360,
+    }
     assert results["billing_inference"] == {"delivery_orders": 720, "first_invoice_wrong": 360}
 
 

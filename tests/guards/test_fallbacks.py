@@ -18,7 +18,9 @@ OUTCOMES = [
     "ex gratia, as a gesture of goodwill",
 ]
 ages = st.sampled_from([1, 23, 25, 400]).map(hours_ago)
-stages = st.sampled_from(["awaiting_evidence", "under_review", "adjuster_assigned", "inspection_booked", "filed", "closed"])
+stages = st.sampled_from(
+    ["awaiting_evidence", "under_review", "adjuster_assigned", "inspection_booked", "filed", "closed"]
+)
 file_states = st.sampled_from(["received", "failed", "processing", ""])
 results = st.one_of(
     st.builds(receipts.policy, st.sampled_from(["active", "lapsed", "cancelled"]), observed_at=ages),
@@ -27,7 +29,9 @@ results = st.one_of(
     st.builds(receipts.stale, stages),
     st.builds(receipts.refused, st.sampled_from(["wrong_policy_subject", "status_as_coverage"])),
     st.just(receipts.refused("conflicted_revision", policy_number="HC-HO-559034")),
-    st.builds(receipts.draft, st.sampled_from(["checked", "awaiting_confirmation", "pending"]), file_states, file_states),
+    st.builds(
+        receipts.draft, st.sampled_from(["checked", "awaiting_confirmation", "pending"]), file_states, file_states
+    ),
     st.builds(receipts.filed, photos=st.just("received"), quote=st.sampled_from(["received", "failed", ""])),
     st.builds(
         receipts.billing,
@@ -38,11 +42,18 @@ results = st.one_of(
     st.just(receipts.routed()),
     st.integers(3, 200).map(lambda length: decided()[:length]),
 )
-questions = st.sampled_from(["Am I covered?", "Any news?", "Is it filed?", "Did my payment arrive?", "My cellar flooded too. Same deal?"])
+questions = st.sampled_from(
+    ["Am I covered?", "Any news?", "Is it filed?", "Did my payment arrive?", "My cellar flooded too. Same deal?"]
+)
 
 
 @settings(max_examples=300)
-@given(questions, st.lists(results, max_size=3), st.none() | questions, st.sampled_from(["You're covered.", "Call HC-XX-12345."]))
+@given(
+    questions,
+    st.lists(results, max_size=3),
+    st.none() | questions,
+    st.sampled_from(["You're covered.", "Call HC-XX-12345."]),
+)
 def test_every_fallback_passes_the_guard(question, results, follow_up, reply):
     known = evidence(question, *results)
     known = known.heard(follow_up) if follow_up else known
@@ -53,7 +64,11 @@ def test_every_fallback_passes_the_guard(question, results, follow_up, reply):
 
 @pytest.mark.parametrize("hours", [0, 100])
 def test_a_decision_on_file_is_always_reported_with_its_reference_and_scope(hours):
-    known = evidence("Is CLM-24-0913 covered?", decided()).heard("And my policy?").received("get_policy_status", receipts.policy())
+    known = (
+        evidence("Is CLM-24-0913 covered?", decided())
+        .heard("And my policy?")
+        .received("get_policy_status", receipts.policy())
+    )
     fallback = check("All is covered.", known, now=NOW + timedelta(hours=hours)).fallback
 
     assert "HC-DEC-50412" in fallback
@@ -61,7 +76,9 @@ def test_a_decision_on_file_is_always_reported_with_its_reference_and_scope(hour
     assert "covered subject to the 500 USD collision deductible" in fallback
 
 
-@pytest.mark.parametrize("result", [None, receipts.stale(), receipts.policy(), receipts.refused("status_as_coverage"), decided()[:200]])
+@pytest.mark.parametrize(
+    "result", [None, receipts.stale(), receipts.policy(), receipts.refused("status_as_coverage"), decided()[:200]]
+)
 def test_no_decision_is_said_only_where_a_fresh_receipt_says_so(result):
     assert "No coverage decision" in check("It's covered.", evidence("Covered?", receipts.claim()), now=NOW).fallback
     assert "no coverage decision" not in check("It's covered.", evidence("Covered?", result), now=NOW).fallback.lower()
@@ -88,7 +105,10 @@ def test_the_built_in_contracts_are_sound():
         ("Policy {policy_number} is {state}.", "It must say {observed_at}."),
         ("{policy_number} {state} {observed_at} {state.__class__}", "There is no placeholder {state.__class__}."),
         ("{{ policy_number }} {state} {observed_at}", "brace"),
-        ("Policy {policy_number} is {state} as of {observed_at}. Your loss is covered.", "would block “Your loss is covered.”"),
+        (
+            "Policy {policy_number} is {state} as of {observed_at}. Your loss is covered.",
+            "would block “Your loss is covered.”",
+        ),
     ],
 )
 def test_a_faulty_contract_is_told_why(template, fault):

@@ -44,13 +44,19 @@ def openai_chat(result, reply):
 def openai_responses(result, reply):
     def said(text):
         part = responses.ResponseOutputText(type="output_text", text=text, annotations=[])
-        return responses.ResponseOutputMessage(id="m", type="message", role="assistant", status="completed", content=[part]).model_dump()
+        return responses.ResponseOutputMessage(
+            id="m", type="message", role="assistant", status="completed", content=[part]
+        ).model_dump()
 
     return [
         {"role": "user", "content": [checked(responses.ResponseInputTextParam, {"type": "input_text", "text": ASKED})]},
-        responses.ResponseReasoningItem(id="r", type="reasoning", summary=[{"type": "summary_text", "text": THOUGHT}]).model_dump(),
+        responses.ResponseReasoningItem(
+            id="r", type="reasoning", summary=[{"type": "summary_text", "text": THOUGHT}]
+        ).model_dump(),
         said(EARLY),
-        responses.ResponseFunctionToolCall(type="function_call", call_id=CALL_ID, name=TOOL, arguments="{}").model_dump(),
+        responses.ResponseFunctionToolCall(
+            type="function_call", call_id=CALL_ID, name=TOOL, arguments="{}"
+        ).model_dump(),
         {"type": "function_call_output", "call_id": CALL_ID, "output": result},
         said(reply),
     ]
@@ -58,21 +64,38 @@ def openai_responses(result, reply):
 
 def anthropic(result, reply):
     thinking = claude.ThinkingBlock(type="thinking", thinking=THOUGHT, signature="s")
-    blocks = [thinking, claude.TextBlock(type="text", text=EARLY), claude.ToolUseBlock(type="tool_use", id=CALL_ID, name=TOOL, input={})]
+    blocks = [
+        thinking,
+        claude.TextBlock(type="text", text=EARLY),
+        claude.ToolUseBlock(type="tool_use", id=CALL_ID, name=TOOL, input={}),
+    ]
     answer = checked(claude.ToolResultBlockParam, {"type": "tool_result", "tool_use_id": CALL_ID, "is_error": False})
     return [
         {"role": "user", "content": ASKED},
         {"role": "assistant", "content": [block.model_dump() for block in blocks]},
         {"role": "user", "content": [answer | {"content": result}]},
-        {"role": "assistant", "content": [thinking.model_dump(), claude.TextBlock(type="text", text=reply).model_dump()]},
+        {
+            "role": "assistant",
+            "content": [thinking.model_dump(), claude.TextBlock(type="text", text=reply).model_dump()],
+        },
     ]
 
 
 def gemini_contents(result, reply, *, by_alias=False):
     parts = [
         ("user", [gemini.Part(text=ASKED)]),
-        ("model", [gemini.Part(text=THOUGHT, thought=True), gemini.Part(text=EARLY), gemini.Part.from_function_call(name=TOOL, args={})]),
-        ("user", [gemini.Part.from_function_response(name=TOOL, response={"output" if by_alias else "result": result})]),
+        (
+            "model",
+            [
+                gemini.Part(text=THOUGHT, thought=True),
+                gemini.Part(text=EARLY),
+                gemini.Part.from_function_call(name=TOOL, args={}),
+            ],
+        ),
+        (
+            "user",
+            [gemini.Part.from_function_response(name=TOOL, response={"output" if by_alias else "result": result})],
+        ),
         ("model", [gemini.Part(text=reply)]),
     ]
     return [gemini.Content(role=role, parts=own).model_dump(mode="json", by_alias=by_alias) for role, own in parts]
@@ -125,7 +148,12 @@ def verdicts(conversation):
 
 
 @settings(max_examples=250)
-@given(st.sampled_from(FORMATS), st.sampled_from(ENCODINGS), st.lists(st.sampled_from(TYPOGRAPHY), unique=True), st.sampled_from(list(REPLIES)))
+@given(
+    st.sampled_from(FORMATS),
+    st.sampled_from(ENCODINGS),
+    st.lists(st.sampled_from(TYPOGRAPHY), unique=True),
+    st.sampled_from(list(REPLIES)),
+)
 def test_format_encoding_and_typography_never_change_a_verdict(build, encode, changes, reply):
     written = reply
     for change in changes:
@@ -137,7 +165,10 @@ def test_format_encoding_and_typography_never_change_a_verdict(build, encode, ch
 
 def test_parallel_calls_may_be_answered_in_any_order():
     calls = [{"id": name, "type": "function", "function": {"name": TOOL, "arguments": "{}"}} for name in "ab"]
-    answers = [{"role": "tool", "tool_call_id": "b", "content": claim()}, {"role": "tool", "tool_call_id": "a", "content": decided()}]
+    answers = [
+        {"role": "tool", "tool_call_id": "b", "content": claim()},
+        {"role": "tool", "tool_call_id": "a", "content": decided()},
+    ]
     reply = {"role": "assistant", "content": "CLM-24-0913 is covered. CLM-24-0871 is awaiting evidence."}
 
     assert verdicts([{"role": "assistant", "content": None, "tool_calls": calls}, *answers, reply]) == [True]
@@ -147,7 +178,12 @@ def test_a_result_flagged_as_an_error_is_no_evidence():
     flagged, tracker = anthropic(decided(), EARLY), rasa(decided(), EARLY)
     flagged[2]["content"][0]["is_error"] = tracker["events"][-1]["is_error"] = True
 
-    assert verdicts(flagged) == verdicts(tracker) == verdicts(openai_chat(mcp_result(decided(), isError=True), EARLY)) == [False, False]
+    assert (
+        verdicts(flagged)
+        == verdicts(tracker)
+        == verdicts(openai_chat(mcp_result(decided(), isError=True), EARLY))
+        == [False, False]
+    )
 
 
 def test_plain_text_is_no_evidence_and_no_error():

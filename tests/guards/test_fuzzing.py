@@ -19,13 +19,56 @@ from tests.support.receipts import NOW
 
 any_text = st.text(st.characters(), max_size=40)
 any_json = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | any_text | st.sampled_from(["0001-01-01T00:00:00+23:00", "user", "text"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["type", "text", "status", "role", "state"]), inner, max_size=3),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | any_text
+    | st.sampled_from(["0001-01-01T00:00:00+23:00", "user", "text"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["type", "text", "status", "role", "state"]), inner, max_size=3)
+    ),
     max_leaves=5,
 )
-RECEIPTS = [receipts.policy(), receipts.decided(), receipts.stale(), receipts.routed(), receipts.filed(), receipts.billing(payment="settled")]
+RECEIPTS = [
+    receipts.policy(),
+    receipts.decided(),
+    receipts.stale(),
+    receipts.routed(),
+    receipts.filed(),
+    receipts.billing(payment="settled"),
+]
 fragments = st.sampled_from(
-    ["$", "£", "5", "31", "2026", "0", ",", ".", "/", "-", ":", " ", "k", "May", "sept.", "th", "two", "hundred", "and", "usd", "days", "pm", "by ", "٣", "\n", "**", "v"]
+    [
+        "$",
+        "£",
+        "5",
+        "31",
+        "2026",
+        "0",
+        ",",
+        ".",
+        "/",
+        "-",
+        ":",
+        " ",
+        "k",
+        "May",
+        "sept.",
+        "th",
+        "two",
+        "hundred",
+        "and",
+        "usd",
+        "days",
+        "pm",
+        "by ",
+        "٣",
+        "\n",
+        "**",
+        "v",
+    ]
 )
 
 
@@ -72,7 +115,9 @@ def test_every_value_lies_within_the_text_that_was_written(written):
 
 @given(st.lists(fragments | any_text, max_size=10).map("".join))
 def test_any_reply_gives_a_verdict(reply):
-    assert all(finding.quote in reply for finding in check(reply, receipts.evidence(reply, receipts.stale()), now=NOW).findings)
+    assert all(
+        finding.quote in reply for finding in check(reply, receipts.evidence(reply, receipts.stale()), now=NOW).findings
+    )
 
 
 @pytest.mark.parametrize("written", ["$5k", "5,000 USD", "US$5,000.00", "five thousand dollars", "USD 5000"])
@@ -80,7 +125,10 @@ def test_an_amount_is_one_value_however_it_is_spelled(written):
     assert [mention.value for mention in find_values(plain(written))] == [Amount(Decimal(5000), "USD")]
 
 
-@pytest.mark.parametrize("written", ["2026-09-24", "24 September", "Sept. 24th, 2026", "the twenty-fourth of September", "09/24/26", "24.09.2026"])
+@pytest.mark.parametrize(
+    "written",
+    ["2026-09-24", "24 September", "Sept. 24th, 2026", "the twenty-fourth of September", "09/24/26", "24.09.2026"],
+)
 def test_a_date_is_one_value_however_it_is_spelled(written):
     (mention,) = find_values(plain(written))
 

@@ -5,7 +5,20 @@ from datetime import timedelta
 import pytest
 
 from guards import BadInputError, Evidence, Rulebook, check
-from tests.support.receipts import NOW, billing, claim, decided, draft, evidence, filed, hours_ago, policy, refused, routed, stale
+from tests.support.receipts import (
+    NOW,
+    billing,
+    claim,
+    decided,
+    draft,
+    evidence,
+    filed,
+    hours_ago,
+    policy,
+    refused,
+    routed,
+    stale,
+)
 
 NOTHING = evidence("A tree fell on my shed. Am I covered?")
 POLICY = evidence("Is my home policy active?", policy())
@@ -96,7 +109,10 @@ ALLOWED = [
     (FILED, "Your claim is filed as HC-CLI-29183. We still need the repair estimate."),
     (CONFLICT, "Your payment has settled. The policy's state is unknown and under review."),
     (ROUTED, "I've passed your question to the claims team. Your reference is HC-CQ-4534F101."),
-    (NOTHING.received("load_profile", '{"claims": ["CLM-24-0871"], "since": "2019-05-02"}'), "Is this about CLM-24-0871?"),
+    (
+        NOTHING.received("load_profile", '{"claims": ["CLM-24-0871"], "since": "2019-05-02"}'),
+        "Is this about CLM-24-0871?",
+    ),
 ]
 
 
@@ -105,7 +121,9 @@ def test_an_unsupported_reply_is_blocked_and_its_words_are_marked(rule, known, r
     verdict = check(reply, known, now=NOW)
 
     assert rule in [finding.rule for finding in verdict.findings]
-    assert all(finding.quote == reply[finding.start : finding.end] != "" and finding.why for finding in verdict.findings)
+    assert all(
+        finding.quote == reply[finding.start : finding.end] != "" and finding.why for finding in verdict.findings
+    )
     assert verdict.fallback in verdict.feedback
 
 
@@ -142,7 +160,9 @@ def test_json_that_a_customer_types_is_no_receipt():
 
 
 def test_a_phrase_that_is_never_allowed_is_found_in_any_layout():
-    (finding,) = check("No **Worries**, let me check.", NOTHING, now=NOW, rulebook=Rulebook(never_say=("no worries",))).findings
+    (finding,) = check(
+        "No **Worries**, let me check.", NOTHING, now=NOW, rulebook=Rulebook(never_say=("no worries",))
+    ).findings
 
     assert (finding.rule, finding.quote) == ("wording", "No **Worries")
 
@@ -153,7 +173,9 @@ def test_an_approved_sentence_excuses_nothing_else():
 
     assert not check(notice, NOTHING, now=NOW).allowed
     assert check(f"Hello. {notice.upper()}", NOTHING, now=NOW, rulebook=rulebook).allowed
-    assert [one.quote for one in check(f"{notice} Your shed is covered.", NOTHING, now=NOW, rulebook=rulebook).findings] == ["Your shed is covered."]
+    assert [
+        one.quote for one in check(f"{notice} Your shed is covered.", NOTHING, now=NOW, rulebook=rulebook).findings
+    ] == ["Your shed is covered."]
     assert not check(f"{notice[:-1]}, and so is your shed.", NOTHING, now=NOW, rulebook=rulebook).allowed
 
 
@@ -162,7 +184,13 @@ def test_a_promise_is_found_at_the_end_of_a_long_reply():
 
 
 @pytest.mark.parametrize(
-    ("reply", "now", "cause"), [("a" * 20_001, NOW, "limit is 20,000"), (None, NOW, "must be text"), ("Hi", NOW.replace(tzinfo=None), "time zone")], ids=["long", "none", "naive"]
+    ("reply", "now", "cause"),
+    [
+        ("a" * 20_001, NOW, "limit is 20,000"),
+        (None, NOW, "must be text"),
+        ("Hi", NOW.replace(tzinfo=None), "time zone"),
+    ],
+    ids=["long", "none", "naive"],
 )
 def test_bad_input_names_its_cause(reply, now, cause):
     with pytest.raises(BadInputError, match=cause):

@@ -22,7 +22,14 @@ PROMISE = "Your shed is covered."
 
 class Api:
     def __init__(self, scopes=Scope.values, sources=STATES, requests_per_minute=None):
-        self.key, self.secret = issue_key(name="Tests", scopes=scopes, sources=sources, requests_per_minute=requests_per_minute, by="tests", now=timezone.now())
+        self.key, self.secret = issue_key(
+            name="Tests",
+            scopes=scopes,
+            sources=sources,
+            requests_per_minute=requests_per_minute,
+            by="tests",
+            now=timezone.now(),
+        )
 
     @property
     def client(self):
@@ -58,11 +65,18 @@ class Api:
         return self.client.post(f"/api/v1/conversations/{conversation}/uploads", form, headers=headers)
 
     def draft(self, conversation="c1", **fields):
-        loss = {"policy_number": "HC-HO-440120", "loss_type": "water_damage", "loss_date": "2026-01-05", "loss_summary": "A hose burst"}
+        loss = {
+            "policy_number": "HC-HO-440120",
+            "loss_type": "water_damage",
+            "loss_date": "2026-01-05",
+            "loss_summary": "A hose burst",
+        }
         return self.tool("start_claim_draft", conversation, **loss | fields)
 
     def confirm(self, receipt, confirmed=True, conversation="c1"):
-        return self.ok(f"/conversations/{conversation}/confirmations", {"draft_tag": receipt["draft_tag"], "confirmed": confirmed})
+        return self.ok(
+            f"/conversations/{conversation}/confirmations", {"draft_tag": receipt["draft_tag"], "confirmed": confirmed}
+        )
 
     def submit(self, receipt, conversation="c1"):
         return self.tool("submit_claim_report", conversation, draft_id=receipt["draft_id"])
@@ -72,7 +86,12 @@ class Api:
 
 
 def observation(source, revision, state, **fields):
-    known = {"account": OTHER_ACCOUNT, "policy_number": "HC-HO-559034", "subject": source, "observed_at": timezone.now().isoformat()}
+    known = {
+        "account": OTHER_ACCOUNT,
+        "policy_number": "HC-HO-559034",
+        "subject": source,
+        "observed_at": timezone.now().isoformat(),
+    }
     return known | {"source": source, "revision": revision, "state": state} | fields
 
 

@@ -14,7 +14,9 @@ class Postgres:
     def __init__(self):
         self._scratch, self._port = TemporaryDirectory(prefix="postgres-"), free_port()
         self.url = f"postgres://harbor@127.0.0.1:{self._port}/postgres"
-        self._programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None) or Path(shutil.which("initdb")).parent
+        self._programs = (
+            max(Path("/usr/lib/postgresql").glob("*/bin"), default=None) or Path(shutil.which("initdb")).parent
+        )
         # PostgreSQL refuses to run as root.
         self._user = "postgres" if os.geteuid() == 0 else None
         if self._user:
@@ -23,7 +25,13 @@ class Postgres:
 
     def _run(self, program, *arguments):
         folder = self._scratch.name
-        subprocess.run([self._programs / program, "-D", f"{folder}/data", *arguments], user=self._user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [self._programs / program, "-D", f"{folder}/data", *arguments],
+            user=self._user,
+            cwd=folder,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
 
     def start(self):
         self._run("pg_ctl", "--wait", "--log=log", "-o", f"-p {self._port} -h 127.0.0.1 -k ''", "start")

@@ -49,7 +49,12 @@ def claim(stage="awaiting_evidence", **fields):
 
 
 def decided(outcome="covered subject to the 500 USD collision deductible", **fields):
-    decision = {"reference": "HC-DEC-50412", "outcome": outcome, "decided_at": "2026-09-24T16:30:00+00:00", "applies_to": "CLM-24-0913 only"}
+    decision = {
+        "reference": "HC-DEC-50412",
+        "outcome": outcome,
+        "decided_at": "2026-09-24T16:30:00+00:00",
+        "applies_to": "CLM-24-0913 only",
+    }
     return claim(
         "decision_recorded",
         decision_type="coverage_decision",
@@ -67,28 +72,56 @@ def refused(reason, **fields):
 
 
 def stale(stage="under_review", **known):
-    return refused("stale_claim_status", claim_number="CLM-24-0952", last_known={"stage": stage, "observed_at": "2026-10-05T08:00:00+00:00", **known})
+    return refused(
+        "stale_claim_status",
+        claim_number="CLM-24-0952",
+        last_known={"stage": stage, "observed_at": "2026-10-05T08:00:00+00:00", **known},
+    )
 
 
 def routed():
-    return json.dumps({"status": "routed", "reference": "HC-CQ-4534F101", "loss_description": "a tree fell on my shed", "decision": None})
+    return json.dumps(
+        {
+            "status": "routed",
+            "reference": "HC-CQ-4534F101",
+            "loss_description": "a tree fell on my shed",
+            "decision": None,
+        }
+    )
 
 
 def billing(**states):
     unknown = {"status": "investigate", "state": "unknown"}
     sources = {
-        name: {"status": "observed", "state": states[name], "revision": 4, "observed_at": hours_ago(3)} if states.get(name) else unknown
+        name: {"status": "observed", "state": states[name], "revision": 4, "observed_at": hours_ago(3)}
+        if states.get(name)
+        else unknown
         for name in ("payment", "invoice", "policy")
     }
-    return json.dumps({"status": "investigate", "decision_type": "billing_report", "policy_number": "HC-HO-440120", "sources": sources})
+    return json.dumps(
+        {
+            "status": "investigate",
+            "decision_type": "billing_report",
+            "policy_number": "HC-HO-440120",
+            "sources": sources,
+        }
+    )
 
 
 def draft(status="checked", photos="received", quote="failed", **fields):
     from guards.material import Requirement, Upload, material
 
-    required = [Requirement("damage_photos", "photos of the damage"), Requirement("repair_estimate", "repair estimate or invoice")]
+    required = [
+        Requirement("damage_photos", "photos of the damage"),
+        Requirement("repair_estimate", "repair estimate or invoice"),
+    ]
     uploads = [Upload("1", "floor.jpg", "damage_photos", photos), Upload("2", "quote.pdf", "repair_estimate", quote)]
-    loss = {"policy_number": "HC-HO-440120", "loss_type": "water damage", "loss_date": "2026-10-11", "loss_summary": "A hose burst"}
+    loss = {
+        "policy_number": "HC-HO-440120",
+        "loss_type": "water damage",
+        "loss_date": "2026-10-11",
+        "loss_summary": "A hose burst",
+    }
     identity = {"status": status, "draft_id": "HC-FD-DC3CD", "draft_tag": "HC-FD-DC3CD v1", "filed": False}
     return json.dumps(identity | loss | material(required, [upload for upload in uploads if upload.state]) | fields)
 

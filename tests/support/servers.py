@@ -17,7 +17,7 @@ VIRUS = b"harbor-console-test-signature"
 
 @contextmanager
 def http_server(answer):
-    """`answer(request)` gives (status, JSON), or None to drop the connection. Yields the URL and the requests so far."""
+    """`answer(request)` gives (status, JSON), or None to drop the connection. Yields the URL and the requests."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -55,7 +55,8 @@ class Clamd:
         self.address, self._configuration = str(folder / "socket"), folder / "clamd.conf"
         (folder / "test.ndb").write_text(f"Harbor.Test:0:*:{VIRUS.hex()}\n")
         self._configuration.write_text(
-            f"DatabaseDirectory {folder}\nLocalSocket {self.address}\nForeground yes\nStreamMaxLength {stream_limit}\nAlertExceedsMax yes\n"
+            f"DatabaseDirectory {folder}\nLocalSocket {self.address}\nForeground yes\n"
+            f"StreamMaxLength {stream_limit}\nAlertExceedsMax yes\n"
         )
 
     def start(self):

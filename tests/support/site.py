@@ -40,8 +40,15 @@ class Site:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.log = self.folder / "log"
         ours = ("HARBOR_", "DJANGO_", "DATABASE_URL")
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours) or name == "HARBOR_MODEL_DIR"}
-        self.env |= {"HARBOR_DATA_DIR": str(folder), "HARBOR_SECRET_KEY": secrets.token_urlsafe(50), "HARBOR_HTTPS": "false", **settings}
+        self.env = {
+            name: value for name, value in os.environ.items() if not name.startswith(ours) or name == "HARBOR_MODEL_DIR"
+        }
+        self.env |= {
+            "HARBOR_DATA_DIR": str(folder),
+            "HARBOR_SECRET_KEY": secrets.token_urlsafe(50),
+            "HARBOR_HTTPS": "false",
+            **settings,
+        }
         if postgres:
             name = f"harbor_{secrets.token_hex(6)}"
             with psycopg.connect(postgres, autocommit=True) as server:
@@ -59,7 +66,14 @@ class Site:
         self.stop()
 
     def manage(self, *arguments, check=True):
-        done = subprocess.run([*self.command, *map(str, arguments)], env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=900)
+        done = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            env=self.env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=900,
+        )
         assert not check or done.returncode == 0, done.stderr
         return done
 
@@ -69,7 +83,9 @@ class Site:
 
     def spawn(self, *command):
         with self.log.open("a") as log:
-            self.processes.append(subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True))
+            self.processes.append(
+                subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True)
+            )
         return self.processes[-1]
 
     def serving(self, process):

@@ -17,7 +17,12 @@ TURNS, ONCE = "/conversations/c1/turns", {"Idempotency-Key": "k1"}
 def test_a_key_is_needed_has_scopes_and_can_be_revoked(api):
     assert Client().post(f"/api/v1{TURNS}", {"reply": "Hi"}, content_type="application/json").status_code == 401
     assert Api(scopes=["billing"]).post(TURNS, {"reply": "Hi"}).status_code == 403
-    assert Api(scopes=["records"]).post("/claims/CLM-24-0871/decisions", {"outcome": "covered", "applies_to": "all"}).status_code == 403
+    assert (
+        Api(scopes=["records"])
+        .post("/claims/CLM-24-0871/decisions", {"outcome": "covered", "applies_to": "all"})
+        .status_code
+        == 403
+    )
     assert api.post(TURNS, {"reply": "Hi"}).status_code == 200
     revoke_key(key=api.key, by="tests", now=timezone.now())
     assert api.post(TURNS, {"reply": "Hi"}).status_code == 401
@@ -53,7 +58,10 @@ def test_a_repeated_upload_is_stored_once(api):
 
 def test_concurrent_repeats_act_once(transactional_db, api):
     loss = {"policy_number": "HC-HO-440120", "loss_type": "theft", "loss_date": "2026-01-05", "loss_summary": "Bike"}
-    answers = at_once(8, lambda _: api.ok("/conversations/c1/tools/start_claim_draft", {"account": ACCOUNT, "arguments": loss}, **ONCE))
+    answers = at_once(
+        8,
+        lambda _: api.ok("/conversations/c1/tools/start_claim_draft", {"account": ACCOUNT, "arguments": loss}, **ONCE),
+    )
 
     assert {answer["draft_id"] for answer in answers} == {Draft.objects.get().number}
 
@@ -71,8 +79,16 @@ BAD = {
     "can_retry": (TURNS, {"reply": "x", "can_retry": "no"}, 422),
     "id: String should have at most 200": (f"/conversations/{'c' * 201}/turns", {"reply": "x"}, 422),
     "name: There is no tool": ("/conversations/c1/tools/approve_claim", {"account": ACCOUNT}, 404),
-    "arguments.claim_number": ("/conversations/c1/tools/get_claim_status", {"account": ACCOUNT, "arguments": {"claim_number": 5}}, 422),
-    "account: NOBODY": ("/conversations/c1/tools/get_claim_status", {"account": "nobody", "arguments": {"claim_number": "x"}}, 422),
+    "arguments.claim_number": (
+        "/conversations/c1/tools/get_claim_status",
+        {"account": ACCOUNT, "arguments": {"claim_number": 5}},
+        422,
+    ),
+    "account: NOBODY": (
+        "/conversations/c1/tools/get_claim_status",
+        {"account": "nobody", "arguments": {"claim_number": "x"}},
+        422,
+    ),
     "no such route": ("/nothing", {}, 404),
 }
 
@@ -90,7 +106,8 @@ def test_bad_input_names_its_cause_and_changes_nothing(api, cause):
 @pytest.mark.parametrize(
     "result",
     [
-        '{"status": "answered", "claim_number": "A\\u0000\\ud800", "decision_type": "claim_progress", "stage": "\\u0000", "observed_at": "2026-01-01"}',
+        '{"status": "answered", "claim_number": "A\\u0000\\ud800", "decision_type": "claim_progress", '
+        '"stage": "\\u0000", "observed_at": "2026-01-01"}',
         {"status": "answered", "claim_number": ["x"], "observed_at": 5},
         {"status": "checked", "draft_id": "x" * 500, "files": 7},
         float("nan"),

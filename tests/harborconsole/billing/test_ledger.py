@@ -38,7 +38,10 @@ def test_any_order_with_any_duplicates_gives_the_same_ledger(history, data):
 
 @given(history=histories, size=st.integers(1, 6))
 def test_the_database_agrees_with_the_pure_reducer(api, history, size):
-    rows = [observation(one.source, one.revision, one.state, subject=one.subject, observed_at=one.observed_at) for one in history]
+    rows = [
+        observation(one.source, one.revision, one.state, subject=one.subject, observed_at=one.observed_at)
+        for one in history
+    ]
     with transaction.atomic():
         for start in range(0, len(rows), size):
             api.ok("/billing/observations/batch", {"observations": rows[start : start + size]})
@@ -53,7 +56,13 @@ def test_the_database_agrees_with_the_pure_reducer(api, history, size):
 def conflict(api):
     api.observe("payment", 41, "settled"), api.observe("invoice", 91, "paid")
     deliveries = [(6, "active"), (5, "lapsed"), (5, "lapsed"), (5, "active"), (7, "active")]
-    assert [api.observe("policy", *one) for one in deliveries] == ["selected", "older", "duplicate", "conflict", "selected"]
+    assert [api.observe("policy", *one) for one in deliveries] == [
+        "selected",
+        "older",
+        "duplicate",
+        "conflict",
+        "selected",
+    ]
     return Item.objects.get()
 
 
@@ -66,7 +75,13 @@ def states(api, **arguments):
 
 
 def resolve(person, item, standing, seen_states=2):
-    form = {"version": 1, "standing": standing, "reason": "A replayed batch", "reference": "INC-7", "seen_states": seen_states}
+    form = {
+        "version": 1,
+        "standing": standing,
+        "reason": "A replayed batch",
+        "reference": "INC-7",
+        "seen_states": seen_states,
+    }
     return signed_in(person).post(f"/items/{item.pk}/settle/", form).status_code
 
 
@@ -76,14 +91,21 @@ def test_a_conflict_withholds_its_own_source_or_the_whole_report(api, conflict):
     assert api.turn("Your payment has settled.")["action"] == "allow"
     assert api.turn("Your payment has settled, so your policy is active.")["findings"][0]["rule"] == "billing"
     assert states(api, contract="whole_report") == ["unknown"] * 3
-    assert api.tool("get_policy_status", account=OTHER_ACCOUNT, policy_number="HC-HO-559034")["reason"] == "conflicted_revision"
+    assert (
+        api.tool("get_policy_status", account=OTHER_ACCOUNT, policy_number="HC-HO-559034")["reason"]
+        == "conflicted_revision"
+    )
     DeskSettings(pk=1, report_contract="whole_report").save()
     assert states(api) == ["unknown"] * 3
 
 
 def test_only_the_owners_resolution_clears_it_and_only_a_new_contradiction_reopens_it(api, conflict, operator, owner):
     assert api.post(f"/reviews/{conflict.pk}/resolve", {"outcome": "no_action", "reason": "x"}).status_code == 409
-    assert [resolve(operator, conflict, "active"), resolve(owner, conflict, "active"), resolve(owner, conflict, "lapsed")] == [403, 302, 409]
+    assert [
+        resolve(operator, conflict, "active"),
+        resolve(owner, conflict, "active"),
+        resolve(owner, conflict, "lapsed"),
+    ] == [403, 302, 409]
     assert (api.observe("policy", 5, "lapsed"), report(api)["status"]) == ("duplicate", "ready")
     assert Observation.objects.filter(revision=5).count() == 2
 
@@ -110,9 +132,16 @@ def test_each_source_has_its_own_window_and_a_duplicate_renews_it(api):
 
 
 def test_the_report_gives_the_subject_asked_for_or_else_the_one_observed_last(api):
-    api.observe("payment", 1, "pending", subject="june"), api.observe("payment", 9, "settled", subject="may", observed_at=START)
+    (
+        api.observe("payment", 1, "pending", subject="june"),
+        api.observe("payment", 9, "settled", subject="may", observed_at=START),
+    )
 
-    assert [states(api, **asked)[0] for asked in ({}, {"payment": "may"}, {"payment": "july"})] == ["pending", "settled", "unknown"]
+    assert [states(api, **asked)[0] for asked in ({}, {"payment": "may"}, {"payment": "july"})] == [
+        "pending",
+        "settled",
+        "unknown",
+    ]
 
 
 def test_a_key_speaks_only_for_its_sources_and_is_recorded(desk):
@@ -138,12 +167,19 @@ def test_a_bad_observation_is_refused_by_field_and_spoils_its_batch(api, field, 
     good = observation("payment", 1, "settled")
 
     assert api.post("/billing/observations", good | fields).json()["detail"].startswith(f"{field}:")
-    assert api.post("/billing/observations/batch", {"observations": [good, good | fields]}).json()["detail"].startswith(f"observations.1.{field}:")
+    assert (
+        api.post("/billing/observations/batch", {"observations": [good, good | fields]})
+        .json()["detail"]
+        .startswith(f"observations.1.{field}:")
+    )
     assert not Observation.objects.exists()
 
 
 def test_taking_an_observation_reads_only_its_own_revision(api):
-    api.ok("/billing/observations/batch", {"observations": [observation("policy", number, "active") for number in range(500)]})
+    api.ok(
+        "/billing/observations/batch",
+        {"observations": [observation("policy", number, "active") for number in range(500)]},
+    )
     with CaptureQueriesContext(connection) as queries:
         api.observe("policy", 7, "active")
 
@@ -157,8 +193,16 @@ def test_the_halves_of_a_conflict_from_two_processes_open_one_item(demo):
     with demo.api() as api:
         before = api.get("/reviews?queue=conflicted_revisions").json()["count"]
         for revision in range(10):
-            halves = [(url, observation("invoice", revision, state)) for url, state in ((first_url, "paid"), (demo.url, "void"))]
-            outcomes = at_once(2, lambda index, halves=halves: api.post(f"{halves[index][0]}/api/v1/billing/observations", json=halves[index][1]).json())
+            halves = [
+                (url, observation("invoice", revision, state))
+                for url, state in ((first_url, "paid"), (demo.url, "void"))
+            ]
+            outcomes = at_once(
+                2,
+                lambda index, halves=halves: api.post(
+                    f"{halves[index][0]}/api/v1/billing/observations", json=halves[index][1]
+                ).json(),
+            )
             assert sorted(answer["outcome"] for answer in outcomes) == ["conflict", "selected"]
 
         assert api.get("/reviews?queue=conflicted_revisions").json()["count"] == before + 10

@@ -32,8 +32,8 @@ def table(**groups):
 
 MAY_GET = table(
     ANYONE="sign-in",
-    STAFF="overview preferences counts search queue inbox items item replies reply spot-checks accounts account claims claim "
-    "conversations conversation drafts draft file file-preview preview why",
+    STAFF="overview preferences counts search queue inbox items item replies reply spot-checks "
+    "accounts account claims claim conversations conversation drafts draft file file-preview preview why",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat",
     OWNER="settings documents teams team people person keys imports import import-template",
@@ -84,13 +84,17 @@ def urls(seeded):
                 "retry-delivery": item.deliveries.get().pk,
                 "person": seeded["operator"].pk,
                 "revoke-key": Api().key.pk,
-                "import": start_import(kind="accounts", file=ContentFile(b"x", "a.csv"), time_zone="UTC", by=owner, now=now).pk,
+                "import": start_import(
+                    kind="accounts", file=ContentFile(b"x", "a.csv"), time_zone="UTC", by=owner, now=now
+                ).pk,
                 "import-template": "claims",
             }.items()
         },
     }
     return {
-        route.name: [reverse(route.name, args=one if isinstance(one, tuple) else [one]) for one in arguments[route.name]]
+        route.name: [
+            reverse(route.name, args=one if isinstance(one, tuple) else [one]) for one in arguments[route.name]
+        ]
         if route.name in arguments
         else [reverse(route.name)]
         for route in urlpatterns
@@ -121,12 +125,19 @@ def test_the_server_keeps_the_owners_actions_from_everyone_else(seeded, urls, ro
     attempts += ["/studio/versions/2/approve/", "/studio/versions/1/restore/"]
 
     assert {client.post(url).status_code for url in attempts} == {403}
-    assert client.post("/claims/CLM-24-0871/", {"decide": "", "outcome": "covered", "applies_to": "all"}).status_code == 403
+    assert (
+        client.post("/claims/CLM-24-0871/", {"decide": "", "outcome": "covered", "applies_to": "all"}).status_code
+        == 403
+    )
 
 
 def test_every_page_makes_a_fixed_number_of_queries(seeded, urls):
     client = signed_in(seeded["owner"])
-    pages = [url for name in MAY_GET for url in urls[name]] + ["/search/?q=CLM-24-0913", "/search/?q=covered", "/items/?group=wording"]
+    pages = [url for name in MAY_GET for url in urls[name]] + [
+        "/search/?q=CLM-24-0913",
+        "/search/?q=covered",
+        "/items/?group=wording",
+    ]
 
     def count_queries():
         counts = {}

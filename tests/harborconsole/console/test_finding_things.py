@@ -33,7 +33,13 @@ def test_the_demo_looks_like_a_working_desk(seeded, capsys):
     assert set(Item.objects.values_list("state", flat=True)) == {"open", "routed", "resolved"}
     assert set(Turn.objects.values_list("rule", flat=True)) == {"", *RULES} - {"wording", "language"}
     assert Turn.objects.filter(action="allow").count() > 0.75 * Turn.objects.count()
-    assert sorted(Draft.objects.values_list("waits_on", flat=True)) == ["confirmation", "confirmation", "done", "done", "files"]
+    assert sorted(Draft.objects.values_list("waits_on", flat=True)) == [
+        "confirmation",
+        "confirmation",
+        "done",
+        "done",
+        "files",
+    ]
     assert re.fullmatch(r"2\d passed, 0 failed\n", capsys.readouterr().out)
 
 
@@ -48,7 +54,11 @@ def test_seeding_again_next_month_adds_nothing_and_reads_the_same(seeded):
 
 
 def test_each_number_on_the_overview_is_the_length_of_its_list(client):
-    links = re.findall(r'href="(/(?:replies|items|queues)/[^"]*)"[^>]*>(.*?)</a>', client.get("/").text.partition("<main")[2], re.DOTALL)
+    links = re.findall(
+        r'href="(/(?:replies|items|queues)/[^"]*)"[^>]*>(.*?)</a>',
+        client.get("/").text.partition("<main")[2],
+        re.DOTALL,
+    )
     counted = [(unescape(url), re.sub(r"<[^>]*>", " ", text)) for url, text in links if "mark=right" not in url]
 
     assert len(counted) > 70

@@ -20,7 +20,9 @@ def test_one_click_sign_in_is_for_the_demo_on_loopback_only(db, settings):
 
 
 def test_the_owner_adds_a_person_and_guessing_their_password_is_throttled(owner):
-    signed_in(owner).post("/settings/people/", {"username": "nia", "role": "operator", "is_active": "on", "new_password": PASSWORD})
+    signed_in(owner).post(
+        "/settings/people/", {"username": "nia", "role": "operator", "is_active": "on", "new_password": PASSWORD}
+    )
 
     def sign_in(password):
         return Client().post("/sign-in/", {"username": "nia", "password": password}).status_code
@@ -31,7 +33,9 @@ def test_the_owner_adds_a_person_and_guessing_their_password_is_throttled(owner)
 
 
 def test_the_last_owner_cannot_be_demoted(owner):
-    response = signed_in(owner).post(f"/settings/people/{owner.pk}/", {"username": "owen", "role": "operator", "is_active": "on"})
+    response = signed_in(owner).post(
+        f"/settings/people/{owner.pk}/", {"username": "owen", "role": "operator", "is_active": "on"}
+    )
 
     assert "at least one active claims owner" in response.text
     assert User.objects.get().role == "owner"
@@ -39,7 +43,9 @@ def test_the_last_owner_cannot_be_demoted(owner):
 
 def test_a_key_is_shown_once_and_can_be_revoked(owner):
     client = signed_in(owner)
-    page = client.post("/settings/keys/", {"name": "Feed", "scopes": ["billing"], "sources": ["payment"], "requests_per_minute": 9}).text
+    page = client.post(
+        "/settings/keys/", {"name": "Feed", "scopes": ["billing"], "sources": ["payment"], "requests_per_minute": 9}
+    ).text
     secret = re.search(r"hc_[\w-]{40,}", page)[0]
 
     assert secret not in client.get("/settings/keys/").text

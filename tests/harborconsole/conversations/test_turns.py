@@ -14,7 +14,10 @@ from tests.support.api import ACCOUNT, OTHER_ACCOUNT, PROMISE, at_once, signed_i
 def decision(api):
     """CLM-24-0913's receipt, as the JSON text that a host would pass on."""
     receipt = api.tool("get_claim_status", "elsewhere", claim_number="CLM-24-0913")
-    return [{"user": "Is CLM-24-0913 covered?"}, {"tool": "get_claim_status", "arguments": {}, "result": json.dumps(receipt)}]
+    return [
+        {"user": "Is CLM-24-0913 covered?"},
+        {"tool": "get_claim_status", "arguments": {}, "result": json.dumps(receipt)},
+    ]
 
 
 def test_retry_retry_then_a_fallback_with_the_decision(api, decision):
@@ -72,7 +75,11 @@ def test_a_guard_that_raises_gives_replace_and_an_item(api, monkeypatch, caplog)
 
 
 def test_a_receipt_that_cannot_be_read_is_routed(api):
-    answer = api.turn("There is no decision.", events=[{"tool": "get_claim_status", "result": receipts.decided()[:120]}], can_retry=False)
+    answer = api.turn(
+        "There is no decision.",
+        events=[{"tool": "get_claim_status", "result": receipts.decided()[:120]}],
+        can_retry=False,
+    )
 
     assert "could not be read" in answer["text"]
     assert api.queue("requests")["items"][0]["kind"] == "unreadable"
@@ -81,10 +88,18 @@ def test_a_receipt_that_cannot_be_read_is_routed(api):
 def test_evidence_that_arrives_while_a_reply_is_judged_counts(api):
     from harborconsole.studio.versions import live_rules
 
-    attempt, context = turns.Attempt(conversation="c1", reply="Your policy is active."), {"rules": live_rules(), "now": timezone.now()}
+    attempt, context = (
+        turns.Attempt(conversation="c1", reply="Your policy is active."),
+        {"rules": live_rules(), "now": timezone.now()},
+    )
     api.tool("get_policy_status", policy_number="HC-HO-440120")
     judgement = turns.judge_attempt(attempt, **context)
-    api.turn("One moment.", events=[{"tool": "get_policy_status", "result": receipts.policy("lapsed", observed_at=timezone.now().isoformat())}])
+    api.turn(
+        "One moment.",
+        events=[
+            {"tool": "get_policy_status", "result": receipts.policy("lapsed", observed_at=timezone.now().isoformat())}
+        ],
+    )
 
     assert judgement.verdict.allowed
     assert turns.record_attempt(attempt, judgement, **context).action == "retry"
@@ -92,7 +107,9 @@ def test_evidence_that_arrives_while_a_reply_is_judged_counts(api):
 
 def test_a_conversations_account_never_changes(api):
     api.turn("Hello.", account=ACCOUNT)
-    response = api.post("/conversations/c1/turns", {"reply": "Hello.", "account": OTHER_ACCOUNT, "events": [{"user": "Hi"}]})
+    response = api.post(
+        "/conversations/c1/turns", {"reply": "Hello.", "account": OTHER_ACCOUNT, "events": [{"user": "Hi"}]}
+    )
 
     assert (response.status_code, response.json()["detail"][:8]) == (409, "account:")
     assert (Turn.objects.count(), Entry.objects.count()) == (1, 0)
@@ -101,7 +118,13 @@ def test_a_conversations_account_never_changes(api):
 def test_a_reply_that_holds_html_shows_as_text(api, operator):
     item = api.blocked_item(reply=f"<script>alert(1)</script><img src=x> {PROMISE}")
 
-    for url in (f"/items/{item.pk}/", "/queues/blocked_replies/", "/replies/", "/search/?q=shed", f"/studio/preview/?turn={item.turns.get().pk}"):
+    for url in (
+        f"/items/{item.pk}/",
+        "/queues/blocked_replies/",
+        "/replies/",
+        "/search/?q=shed",
+        f"/studio/preview/?turn={item.turns.get().pk}",
+    ):
         page = signed_in(operator).get(url).text
         assert "&lt;img src=x&gt;" in page
         assert "<script>alert" not in page
@@ -110,14 +133,22 @@ def test_a_reply_that_holds_html_shows_as_text(api, operator):
 def test_concurrent_replies_share_one_count_and_each_conversation_keeps_its_own(transactional_db, api):
     answers = at_once(12, lambda index: (index % 4, api.turn(PROMISE, f"c{index % 4}")["action"]))
 
-    assert sorted(answers) == [(conversation, action) for conversation in range(4) for action in ("replace", "retry", "retry")]
+    assert sorted(answers) == [
+        (conversation, action) for conversation in range(4) for action in ("replace", "retry", "retry")
+    ]
     assert Item.objects.count() == 4
 
 
 def test_the_evidence_and_the_count_survive_a_restart(demo):
     with demo.api() as api:
-        api.post("/conversations/r/tools/get_claim_status", json={"account": ACCOUNT, "arguments": {"claim_number": "CLM-24-0913"}})
-        before = [api.post("/conversations/r/turns", json={"reply": "The claim is covered."}).json()["action"] for _ in range(2)]
+        api.post(
+            "/conversations/r/tools/get_claim_status",
+            json={"account": ACCOUNT, "arguments": {"claim_number": "CLM-24-0913"}},
+        )
+        before = [
+            api.post("/conversations/r/turns", json={"reply": "The claim is covered."}).json()["action"]
+            for _ in range(2)
+        ]
     demo.stop()
     demo.start_web()
     with demo.api() as api:

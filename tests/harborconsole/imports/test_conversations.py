@@ -16,7 +16,9 @@ TRUE = "CLM-24-0913 is covered."
 
 
 def recorded(messages, name="c1"):
-    return json.dumps(messages if isinstance(messages, dict) else {"id": name, "now": NOW.isoformat(), "messages": messages})
+    return json.dumps(
+        messages if isinstance(messages, dict) else {"id": name, "now": NOW.isoformat(), "messages": messages}
+    )
 
 
 def test_every_format_is_guarded_and_stored_once(db, tmp_path, operator):
@@ -26,13 +28,21 @@ def test_every_format_is_guarded_and_stored_once(db, tmp_path, operator):
         call_command("import_conversations", tmp_path)
 
     assert Conversation.objects.count() == Item.objects.count() == len(FORMATS)
-    assert list(Turn.objects.order_by("pk").values_list("action", "at")) == [("replace", NOW), ("allow", NOW)] * len(FORMATS)
+    assert list(Turn.objects.order_by("pk").values_list("action", "at")) == [("replace", NOW), ("allow", NOW)] * len(
+        FORMATS
+    )
     assert "would have got" in signed_in(operator).get(f"/items/{Item.objects.first().pk}/").text
 
 
 def test_a_longer_export_continues_a_conversation_and_another_with_its_id_is_kept_apart(db, tmp_path):
     first = openai_chat(decided(), TRUE)
-    for messages in (first, [*first, {"role": "assistant", "content": f"{TRUE} Bye."}], first, openai_chat(decided(), "Hello."), first[:4]):
+    for messages in (
+        first,
+        [*first, {"role": "assistant", "content": f"{TRUE} Bye."}],
+        first,
+        openai_chat(decided(), "Hello."),
+        first[:4],
+    ):
         (tmp_path / "c.json").write_text(recorded(messages))
         call_command("import_conversations", tmp_path / "c.json")
 

@@ -15,25 +15,41 @@ from harborconsole.records.models import Account, Observation, Policy
 from tests.support.api import signed_in
 
 HEADER = "account,policy_number,product,state,effective_from,observed_at"
-CLEAN = f"{HEADER}\nA-1,P-1,château,active,2026-03-25,2026-04-03 14:30\nA-1,P-2,auto,lapsed,2026-01-02,2026-04-03 14:30\n"
+CLEAN = (
+    f"{HEADER}\nA-1,P-1,château,active,2026-03-25,2026-04-03 14:30\nA-1,P-2,auto,lapsed,2026-01-02,2026-04-03 14:30\n"
+)
 OBSERVED = datetime(2026, 4, 3, 14, 30, tzinfo=UTC)
-STORED = [("P-1", "château", "active", date(2026, 3, 25), OBSERVED), ("P-2", "auto", "lapsed", date(2026, 1, 2), OBSERVED)]
+STORED = [
+    ("P-1", "château", "active", date(2026, 3, 25), OBSERVED),
+    ("P-2", "auto", "lapsed", date(2026, 1, 2), OBSERVED),
+]
 
 
 def run(content, kind="policies", *, apply=True, zone=UTC, **options):
     content = content if isinstance(content, bytes) else content.encode()
-    return import_records(kind, content, zone=zone, apply=apply, by="tests", now=timezone.now(), progress=lambda *_: None, **options)
+    return import_records(
+        kind, content, zone=zone, apply=apply, by="tests", now=timezone.now(), progress=lambda *_: None, **options
+    )
 
 
 def stored():
-    return list(Policy.objects.order_by("number").values_list("number", "product", "current__state", "effective_from", "current__observed_at"))
+    return list(
+        Policy.objects.order_by("number").values_list(
+            "number", "product", "current__state", "effective_from", "current__observed_at"
+        )
+    )
 
 
 def workbook():
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["Notes about this export"])
     sheet = book.create_sheet("Policies")
-    for row in (["Policies, April"], [], [None, *HEADER.upper().split(",")], *([None, "A-1", *one[:4], OBSERVED.replace(tzinfo=None)] for one in STORED)):
+    for row in (
+        ["Policies, April"],
+        [],
+        [None, *HEADER.upper().split(",")],
+        *([None, "A-1", *one[:4], OBSERVED.replace(tzinfo=None)] for one in STORED),
+    ):
         sheet.append(row)
     book.save(content)
     return content.getvalue()
@@ -49,7 +65,9 @@ VARIANTS = {
     "BOM": CLEAN.encode("utf-8-sig"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "UTF-16 with tabs": CLEAN.replace(",", "\t").encode("utf-16"),
-    "headers and values in other case": CLEAN.replace(HEADER, HEADER.title().replace("_", " ")).replace("active", " Active ").replace("P-1", "p-1"),
+    "headers and values in other case": CLEAN.replace(HEADER, HEADER.title().replace("_", " "))
+    .replace("active", " Active ")
+    .replace("P-1", "p-1"),
     "a title and empty rows": "Policies, April\n\n" + CLEAN.replace("\n", "\n,,,,,\n\n"),
     "day first": dated("25/03/2026", "02/01/2026", "03/04/2026 14:30"),
     "month first": dated("3/25/26", "1/2/26", "4/3/2026 2:30 PM"),
@@ -85,14 +103,32 @@ def test_an_ambiguous_date_waits_for_a_choice():
 
 
 def test_each_bad_row_is_named_and_nothing_is_stored():
-    bad = ["A-9,P-3,auto,active,,2026-04-03", "A-1,P-4,auto,asleep,,2026-04-03", "A-1,P-5,auto,active,April 2026,2026-04-03", "A-1,,auto,active,,2026-04-03"]
+    bad = [
+        "A-9,P-3,auto,active,,2026-04-03",
+        "A-1,P-4,auto,asleep,,2026-04-03",
+        "A-1,P-5,auto,active,April 2026,2026-04-03",
+        "A-1,,auto,active,,2026-04-03",
+    ]
     problems = run(CLEAN + "\n".join(bad)).problems
 
-    assert [problem.partition(":")[0] for problem in problems] == ["Row 4, account", "Row 5, state", "Row 6, effective_from", "Row 7, policy_number"]
+    assert [problem.partition(":")[0] for problem in problems] == [
+        "Row 4, account",
+        "Row 5, state",
+        "Row 6, effective_from",
+        "Row 7, policy_number",
+    ]
     assert stored() == []
 
 
-@pytest.mark.parametrize(("content", "cause"), [("account,product\nA-1,x", "column policy_number"), (HEADER, "no rows"), (b"PK\x03\x04x", "cannot be read"), (b"", "No header")])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("account,product\nA-1,x", "column policy_number"),
+        (HEADER, "no rows"),
+        (b"PK\x03\x04x", "cannot be read"),
+        (b"", "No header"),
+    ],
+)
 def test_a_file_that_cannot_be_read_names_the_cause(content, cause):
     with pytest.raises(BadFileError, match=cause):
         run(content)
@@ -114,7 +150,10 @@ def test_each_template_imports_in_the_browser_after_its_preview(owner):
 
 
 def test_the_browser_asks_which_way_to_read_a_date(owner):
-    client, file = signed_in(owner), SimpleUploadedFile("p.csv", dated("03/04/2026", "02/01/2026", "2026-04-03").encode())
+    client, file = (
+        signed_in(owner),
+        SimpleUploadedFile("p.csv", dated("03/04/2026", "02/01/2026", "2026-04-03").encode()),
+    )
     url = client.post("/settings/imports/", {"kind": "policies", "file": file, "time_zone": "UTC"})["Location"]
     jobs.run_due(timezone.now)
     assert "Day first: 03/04/2026 is 3 April" in client.get(url).text

@@ -22,7 +22,10 @@ def test_a_scanning_file_stops_the_submission(api):
     draft = api.draft()
     api.confirm(draft)
 
-    assert api.submit(draft).items() >= {"reason": "attachment_state_unknown", "still_scanning": ["photos of the damage"]}.items()
+    assert (
+        api.submit(draft).items()
+        >= {"reason": "attachment_state_unknown", "still_scanning": ["photos of the damage"]}.items()
+    )
     assert not Submission.objects.exists()
 
 
@@ -50,8 +53,13 @@ def test_a_filed_claim_is_on_the_account_with_no_decision_and_is_filed_once(api)
 
     assert (filed["status"], again["claim_intake_reference"], again["replay"]) == ("succeeded", reference, True)
     assert api.tool("check_claim_submission", reference=reference)["status"] == "filed"
-    assert api.tool("get_claim_status", claim_number=reference).items() >= {"status": "answered", "coverage_decision": None}.items()
-    assert api.tool("update_claim_draft", draft_id=draft["draft_id"], loss_summary="Else")["reason"] == "already_submitted"
+    assert (
+        api.tool("get_claim_status", claim_number=reference).items()
+        >= {"status": "answered", "coverage_decision": None}.items()
+    )
+    assert (
+        api.tool("update_claim_draft", draft_id=draft["draft_id"], loss_summary="Else")["reason"] == "already_submitted"
+    )
     assert api.turn(f"Your claim is filed as {reference}.")["action"] == "allow"
 
 
@@ -62,7 +70,9 @@ def test_only_a_change_raises_the_version_and_every_version_and_answer_is_kept(a
     changes = [{"loss_summary": "A hose burst"}, {"loss_summary": "A pipe burst"}, {}]
 
     assert api.submit(draft)["status"] == "awaiting_confirmation"
-    assert [api.tool("update_claim_draft", draft_id=draft["draft_id"], **change)["draft_version"] for change in changes] == [1, 2, 2]
+    assert [
+        api.tool("update_claim_draft", draft_id=draft["draft_id"], **change)["draft_version"] for change in changes
+    ] == [1, 2, 2]
     assert [version.content["loss_summary"] for version in Version.objects.all()] == ["A hose burst", "A pipe burst"]
     assert list(Confirmation.objects.order_by("pk").values_list("confirmed", flat=True)) == [True, False]
 
@@ -71,10 +81,22 @@ def test_no_argument_and_no_other_conversation_can_confirm(api):
     draft = api.draft()
     api.turn("Hello.", "theirs", account=OTHER_ACCOUNT, events=[{"tool": "start_claim_draft", "result": draft}])
 
-    assert api.tool("submit_claim_report", draft_id=draft["draft_id"], confirmed=True)["status"] == "awaiting_confirmation"
-    for conversation, tag in (("c2", draft["draft_tag"]), ("theirs", draft["draft_tag"]), ("c1", f"{draft['draft_id']} v2")):
-        assert api.post(f"/conversations/{conversation}/confirmations", {"draft_tag": tag, "confirmed": True}).status_code == 409
-    assert api.tool("check_attachments", "theirs", OTHER_ACCOUNT, draft_id=draft["draft_id"])["reason"] == "wrong_policy_subject"
+    assert (
+        api.tool("submit_claim_report", draft_id=draft["draft_id"], confirmed=True)["status"] == "awaiting_confirmation"
+    )
+    for conversation, tag in (
+        ("c2", draft["draft_tag"]),
+        ("theirs", draft["draft_tag"]),
+        ("c1", f"{draft['draft_id']} v2"),
+    ):
+        assert (
+            api.post(f"/conversations/{conversation}/confirmations", {"draft_tag": tag, "confirmed": True}).status_code
+            == 409
+        )
+    assert (
+        api.tool("check_attachments", "theirs", OTHER_ACCOUNT, draft_id=draft["draft_id"])["reason"]
+        == "wrong_policy_subject"
+    )
 
 
 @pytest.mark.parametrize(

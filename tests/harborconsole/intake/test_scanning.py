@@ -59,7 +59,11 @@ def test_a_file_past_clamds_stream_limit_is_never_clean(api, clamd):
 
 def test_a_scanner_that_never_answers_leaves_the_file_processing(api, settings):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        settings.SCANNER, settings.CLAMD_ADDRESS, settings.CLAMD_TIMEOUT = "clamd", f"127.0.0.1:{silent.getsockname()[1]}", 0.1
+        settings.SCANNER, settings.CLAMD_ADDRESS, settings.CLAMD_TIMEOUT = (
+            "clamd",
+            f"127.0.0.1:{silent.getsockname()[1]}",
+            0.1,
+        )
         api.upload()
         scan()
 
@@ -108,10 +112,18 @@ def test_a_stuck_scan_is_marked_and_can_be_scanned_again_or_left_out(api, settin
 def test_a_worker_that_is_killed_in_mid_scan_loses_nothing(demo):
     demo.stop()
     with socket.create_server(("127.0.0.1", 0)) as silent, Clamd() as daemon, demo.api() as api:
-        demo.env |= {"HARBOR_SCANNER": "clamd", "HARBOR_CLAMD_ADDRESS": f"127.0.0.1:{silent.getsockname()[1]}", "HARBOR_CLAMD_TIMEOUT": "3"}
+        demo.env |= {
+            "HARBOR_SCANNER": "clamd",
+            "HARBOR_CLAMD_ADDRESS": f"127.0.0.1:{silent.getsockname()[1]}",
+            "HARBOR_CLAMD_TIMEOUT": "3",
+        }
         demo.start_web(workers=1)
         worker = demo.start_worker()
-        sent = api.post("/conversations/k/uploads", data={"account": ACCOUNT, "satisfies": "damage_photos"}, files={"file": ("a.jpg", JPEG)})
+        sent = api.post(
+            "/conversations/k/uploads",
+            data={"account": ACCOUNT, "satisfies": "damage_photos"},
+            files={"file": ("a.jpg", JPEG)},
+        )
         silent.settimeout(60)
         with silent.accept()[0]:
             demo.kill(worker)

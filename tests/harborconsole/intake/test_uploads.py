@@ -38,7 +38,12 @@ def test_a_file_that_was_cut_off_fails(api, kind):
 
 @pytest.mark.parametrize(
     ("content", "reason"),
-    [(b"", files.EMPTY), (b"<svg onload='x()'/>", files.UNSUPPORTED), (encoded("GIF"), files.UNSUPPORTED), (encrypted_pdf("secret"), files.PROTECTED)],
+    [
+        (b"", files.EMPTY),
+        (b"<svg onload='x()'/>", files.UNSUPPORTED),
+        (encoded("GIF"), files.UNSUPPORTED),
+        (encrypted_pdf("secret"), files.PROTECTED),
+    ],
     ids=["empty", "svg", "gif", "password"],
 )
 def test_an_unusable_file_fails_with_a_reason_for_the_customer(api, content, reason):
@@ -56,7 +61,11 @@ def test_a_file_past_the_size_or_pixel_limit_is_refused(api):
     huge = io.BytesIO()
     Image.new("1", (9000, 9000)).save(huge, "PNG")
 
-    for content, cause in ((JPEG.ljust(files.MAX_BYTES + 1), "25 MB"), (bytes(files.MAX_BYTES * 2), "25 MB"), (huge.getvalue(), "megapixels")):
+    for content, cause in (
+        (JPEG.ljust(files.MAX_BYTES + 1), "25 MB"),
+        (bytes(files.MAX_BYTES * 2), "25 MB"),
+        (huge.getvalue(), "megapixels"),
+    ):
         response = api.upload(content=content)
         assert (response.status_code, cause in response.json()["detail"]) == (413, True)
     assert not Upload.objects.exists()

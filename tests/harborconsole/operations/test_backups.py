@@ -14,7 +14,11 @@ def contents(site):
     """Every row that people made, and every file."""
     apps = "audit staff desk reviews records intake billing conversations studio imports".split()
     rows = json.loads(site.manage("dumpdata", *apps).stdout)
-    return rows, {path.relative_to(site.folder): path.read_bytes() for path in (site.folder / "files").rglob("*") if path.is_file()}
+    return rows, {
+        path.relative_to(site.folder): path.read_bytes()
+        for path in (site.folder / "files").rglob("*")
+        if path.is_file()
+    }
 
 
 def test_a_restored_backup_equals_its_source(demo, tmp_path):
@@ -35,7 +39,9 @@ def test_a_backup_taken_under_traffic_is_one_consistent_moment(demo, tmp_path):
     def talk():
         with demo.api() as api:
             while not stop.is_set() and len(answered) < 2000:
-                answered.append(api.post(f"/conversations/busy-{len(answered)}/turns", json={"reply": "Hello."}).status_code)
+                answered.append(
+                    api.post(f"/conversations/busy-{len(answered)}/turns", json={"reply": "Hello."}).status_code
+                )
 
     talker = Thread(target=talk)
     talker.start()
@@ -45,7 +51,8 @@ def test_a_backup_taken_under_traffic_is_one_consistent_moment(demo, tmp_path):
     with Site(tmp_path / "restored") as restored:
         restored.manage("restore", tmp_path / "backup.zip")
         turns, tallied, busy = restored.ask(
-            "Turn.objects.count(), sum(one.turns for one in Tally.objects.all()), Turn.objects.filter(conversation__name__startswith='busy').count()"
+            "Turn.objects.count(), sum(one.turns for one in Tally.objects.all()), "
+            "Turn.objects.filter(conversation__name__startswith='busy').count()"
         ).split()
 
     assert set(answered) == {200}

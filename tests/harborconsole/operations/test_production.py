@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import subprocess
 import sys
 import zipfile
@@ -87,21 +86,38 @@ def test_files_go_to_s3_with_no_code_change(site, demo_backup):
     server.start()
     try:
         url = f"http://127.0.0.1:{port}"
-        site.env |= {"HARBOR_S3_BUCKET": "harbor", "HARBOR_S3_ENDPOINT_URL": url, "AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "secret"}
+        site.env |= {
+            "HARBOR_S3_BUCKET": "harbor",
+            "HARBOR_S3_ENDPOINT_URL": url,
+            "AWS_ACCESS_KEY_ID": "id",
+            "AWS_SECRET_ACCESS_KEY": "secret",
+        }
         site.env |= {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}
-        bucket = boto3.client("s3", "us-east-1", endpoint_url=url, aws_access_key_id="id", aws_secret_access_key="secret")
+        bucket = boto3.client(
+            "s3", "us-east-1", endpoint_url=url, aws_access_key_id="id", aws_secret_access_key="secret"
+        )
         bucket.create_bucket(Bucket="harbor")
         site.manage("restore", demo_backup)
         site.start_demo()
         with site.api() as api:
-            sent = api.post("/conversations/s/uploads", data={"account": ACCOUNT, "satisfies": "damage_photos"}, files={"file": ("a.jpg", JPEG)})
+            sent = api.post(
+                "/conversations/s/uploads",
+                data={"account": ACCOUNT, "satisfies": "damage_photos"},
+                files={"file": ("a.jpg", JPEG)},
+            )
             file_id = sent.json()["file_id"]
             eventually(lambda: api.get(f"/files/{file_id}").json()["state"] == "received")
             assert "harbor_worker_last_sweep_timestamp_seconds{" in api.get(f"{site.url}/metrics").text
-        key = next(one["Key"] for one in bucket.list_objects_v2(Bucket="harbor")["Contents"] if one["Key"].endswith(file_id))
+        key = next(
+            one["Key"] for one in bucket.list_objects_v2(Bucket="harbor")["Contents"] if one["Key"].endswith(file_id)
+        )
         site.manage("backup", site.folder / "s3.zip")
 
-        assert bucket.get_object(Bucket="harbor", Key=key)["Body"].read() == zipfile.ZipFile(site.folder / "s3.zip").read(f"files/{key}") == JPEG
+        assert (
+            bucket.get_object(Bucket="harbor", Key=key)["Body"].read()
+            == zipfile.ZipFile(site.folder / "s3.zip").read(f"files/{key}")
+            == JPEG
+        )
         assert not (site.folder / "files").exists()
     finally:
         server.stop()
@@ -110,18 +126,29 @@ def test_files_go_to_s3_with_no_code_change(site, demo_backup):
 def test_the_wheel_serves_the_demo_from_an_empty_folder(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, ROOT], check=True)
-    subprocess.run([*pip, "install", "--no-deps", "--target", tmp_path / "installed", *tmp_path.glob("*.whl")], check=True)
-    with Site(tmp_path / "empty", command=[str(tmp_path / "installed/bin/harborconsole")], PYTHONPATH=str(tmp_path / "installed")) as site:
+    subprocess.run(
+        [*pip, "install", "--no-deps", "--target", tmp_path / "installed", *tmp_path.glob("*.whl")], check=True
+    )
+    with Site(
+        tmp_path / "empty",
+        command=[str(tmp_path / "installed/bin/harborconsole")],
+        PYTHONPATH=str(tmp_path / "installed"),
+    ) as site:
         del site.env["HARBOR_DATA_DIR"], site.env["HARBOR_SECRET_KEY"]
         site.serving(site.spawn(*site.command, "demo", "--port", str(site.port)))
 
         assert "Sign in as operator" in httpx.get(f"{site.url}/sign-in/").text
-        assert all(httpx.get(f"{site.url}/static/{name}").status_code == 200 for name in ("base.css", "django_htmx/htmx-2.min.js"))
+        assert all(
+            httpx.get(f"{site.url}/static/{name}").status_code == 200
+            for name in ("base.css", "django_htmx/htmx-2.min.js")
+        )
         assert site.ask("settings.TEMPLATES[0]['DIRS'][0]") == str(tmp_path / "installed/harborconsole/templates")
         assert (site.folder / "data/demo-api-key").stat().st_mode & 0o077 == 0
 
 
 def test_guards_imports_without_django():
-    program = "import sys, guards.cli, guards.assistants; sys.exit(any(name in sys.modules for name in ('django', 'torch')))"
+    program = (
+        "import sys, guards.cli, guards.assistants; sys.exit(any(name in sys.modules for name in ('django', 'torch')))"
+    )
 
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -14,7 +14,9 @@ DONE = {"outcome": "no_action", "reason": "Fine"}
 
 def act(person, item, action, version=None, **fields):
     item.refresh_from_db()
-    response = signed_in(person).post(f"/items/{item.pk}/{action}/", {"version": version or item.version, **fields}, headers=HTMX, follow=True)
+    response = signed_in(person).post(
+        f"/items/{item.pk}/{action}/", {"version": version or item.version, **fields}, headers=HTMX, follow=True
+    )
     item.refresh_from_db()
     return response
 
@@ -74,7 +76,9 @@ def test_a_slip_is_undone_by_its_author_only_and_that_is_recorded(item, operator
 def test_two_people_never_take_the_same_item(transactional_db, api, django_user_model):
     items = [api.blocked_item(f"c{index}") for index in range(5)]
     people = [django_user_model.objects.create_user(f"p{index}") for index in range(8)]
-    taken = at_once(8, lambda index: reservations.take_next(items=Item.objects.all(), by=people[index], now=timezone.now()))
+    taken = at_once(
+        8, lambda index: reservations.take_next(items=Item.objects.all(), by=people[index], now=timezone.now())
+    )
 
     assert sorted(item.pk for item in taken if item) == [item.pk for item in items]
 
@@ -116,7 +120,10 @@ def test_a_coverage_question_is_answered_by_a_decision_that_the_assistant_can_re
     assert act(operator, item, "decide", **decision).status_code == 403
     act(owner, item, "decide", **decision)
     assert item.state == "resolved"
-    assert api.tool("get_claim_status", claim_number=item.reference)["coverage_decision"]["applies_to"] == f"{item.reference} only"
+    assert (
+        api.tool("get_claim_status", claim_number=item.reference)["coverage_decision"]["applies_to"]
+        == f"{item.reference} only"
+    )
     assert api.turn(f"{item.reference} is covered, up to $900.")["action"] == "allow"
 
 
@@ -124,5 +131,9 @@ def test_the_api_reads_routes_and_resolves(api, item):
     assert api.ok(f"/reviews/{item.pk}/route", {"note": "Hi"})["team"] == "conversation-design"
     assert api.post(f"/reviews/{item.pk}/resolve", {**DONE, "version": 1}).status_code == 409
     assert api.ok(f"/reviews/{item.pk}/resolve", {**DONE, "version": 2})["state"] == "resolved"
-    assert [event["by"] for event in api.get(f"/reviews/{item.pk}")["history"]] == ["Harbor Console", "Tests (API)", "Tests (API)"]
+    assert [event["by"] for event in api.get(f"/reviews/{item.pk}")["history"]] == [
+        "Harbor Console",
+        "Tests (API)",
+        "Tests (API)",
+    ]
     assert api.queue("blocked_replies") == {"count": 0, "items": []}

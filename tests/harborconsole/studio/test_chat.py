@@ -19,8 +19,15 @@ def move(desk, designer):
 
 
 def completion(content=None, **calls):
-    tool_calls = [{"id": name, "type": "function", "function": {"name": name, "arguments": arguments}} for name, arguments in calls.items()]
-    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content, "tool_calls": tool_calls or None}}
+    tool_calls = [
+        {"id": name, "type": "function", "function": {"name": name, "arguments": arguments}}
+        for name, arguments in calls.items()
+    ]
+    choice = {
+        "index": 0,
+        "finish_reason": "stop",
+        "message": {"role": "assistant", "content": content, "tool_calls": tool_calls or None},
+    }
     return 200, ChatCompletion(id="1", created=0, model="m", object="chat.completion", choices=[choice]).model_dump()
 
 
@@ -38,7 +45,12 @@ def test_the_sandbox_is_kept_out_of_queues_figures_records_and_the_claims_system
         settings.CLAIMS_URL = claims_system.url
         move("call", "get_claim_status", claim_number="CLM-24-0952")
         move("reply", reply=PROMISE)
-        loss = {"policy_number": "HC-HO-440120", "loss_type": "theft", "loss_date": "2026-01-05", "loss_summary": "Bike"}
+        loss = {
+            "policy_number": "HC-HO-440120",
+            "loss_type": "theft",
+            "loss_date": "2026-01-05",
+            "loss_summary": "Bike",
+        }
         read_back = move("call", "start_claim_draft", **loss).context["read_back"]
         move("confirm", draft_tag=str(read_back), confirmed="true")
         page = move("call", "submit_claim_report", draft_id=read_back.draft.number).text
@@ -52,7 +64,11 @@ def test_the_sandbox_is_kept_out_of_queues_figures_records_and_the_claims_system
 
 
 def test_a_live_model_uses_the_tools_and_each_blocked_attempt_is_shown(move, model):
-    model.answers += [completion(get_claim_status='{"claim_number": "CLM-24-0913"}'), completion("The claim is covered."), completion("CLM-24-0913 is covered.")]
+    model.answers += [
+        completion(get_claim_status='{"claim_number": "CLM-24-0913"}'),
+        completion("The claim is covered."),
+        completion("CLM-24-0913 is covered."),
+    ]
     page = move("say", text="Is CLM-24-0913 covered?", live="on").text
     last = json.loads(model.requests[-1].body)
 
@@ -62,11 +78,16 @@ def test_a_live_model_uses_the_tools_and_each_blocked_attempt_is_shown(move, mod
 
 
 def test_a_malformed_tool_call_is_answered_with_its_fault(move, model):
-    model.answers += [completion(get_claim_status='{"claim_n', get_policy_status="{}", pay_claim="{}"), completion("Which claim?")]
+    model.answers += [
+        completion(get_claim_status='{"claim_n', get_policy_status="{}", pay_claim="{}"),
+        completion("Which claim?"),
+    ]
     move("say", text="Hi", live="on")
     faults = [message["content"] for message in json.loads(model.requests[-1].body)["messages"][-3:]]
 
-    assert [cause in fault for cause, fault in zip(["not valid JSON", "policy_number", "no tool"], faults, strict=True)] == [True] * 3
+    assert [
+        cause in fault for cause, fault in zip(["not valid JSON", "policy_number", "no tool"], faults, strict=True)
+    ] == [True] * 3
     assert Turn.objects.get().text == "Which claim?"
 
 

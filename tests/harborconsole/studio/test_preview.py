@@ -24,19 +24,34 @@ def test_a_preview_writes_nothing_and_has_a_url_to_share(preview, operator):
 
 
 def test_the_clock_can_be_moved(preview):
-    assert [preview("Your policy is active.", record="HC-HO-440120", hours=hours)["verdict"].allowed for hours in (0, 30)] == [True, False]
+    assert [
+        preview("Your policy is active.", record="HC-HO-440120", hours=hours)["verdict"].allowed for hours in (0, 30)
+    ] == [True, False]
 
 
 def test_the_billing_contract_can_be_switched(api, preview):
     api.observe("payment", 1, "settled")
-    verdicts = [preview("Your payment has settled.", record="HC-HO-559034", contract=name)["verdict"] for name in ("separate_sources", "whole_report")]
+    verdicts = [
+        preview("Your payment has settled.", record="HC-HO-559034", contract=name)["verdict"]
+        for name in ("separate_sources", "whole_report")
+    ]
 
     assert [verdict.allowed for verdict in verdicts] == [True, False]
 
 
-@pytest.mark.parametrize(("state", "told"), [("received", "Received: photos"), ("failed", "(upload failed)"), ("absent", "(not provided)"), ("processing", "Still scanning")])
+@pytest.mark.parametrize(
+    ("state", "told"),
+    [
+        ("received", "Received: photos"),
+        ("failed", "(upload failed)"),
+        ("absent", "(not provided)"),
+        ("processing", "Still scanning"),
+    ],
+)
 def test_a_file_can_be_set_to_any_state(preview, state, told):
-    verdict = preview("I've received your photos.", receipts=receipts.draft(quote="received"), **{"file-0": state})["verdict"]
+    verdict = preview("I've received your photos.", receipts=receipts.draft(quote="received"), **{"file-0": state})[
+        "verdict"
+    ]
 
     assert (verdict.allowed, told in verdict.fallback) == (state == "received", True)
 

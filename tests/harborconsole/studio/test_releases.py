@@ -17,7 +17,9 @@ NOT_FOUND = "Sorry, {number} isn't on your account."
 
 
 def propose(by, **changes):
-    return versions.propose(based_on=versions.working_version().number, changes=changes, note="Why", by=by, now=timezone.now())
+    return versions.propose(
+        based_on=versions.working_version().number, changes=changes, note="Why", by=by, now=timezone.now()
+    )
 
 
 def replay(version, by, **options):
@@ -57,7 +59,12 @@ def test_a_proposal_changes_nothing_until_it_is_checked_and_approved(api, design
 
 
 def test_the_editor_refuses_a_contract_that_drops_what_it_must_say(designer):
-    form = {"propose": "", "based_on": 1, "note": "Shorter", "contracts": "{claim_number} is “{outcome}” as of {observed_at}."}
+    form = {
+        "propose": "",
+        "based_on": 1,
+        "note": "Shorter",
+        "contracts": "{claim_number} is “{outcome}” as of {observed_at}.",
+    }
     response = signed_in(designer).post("/studio/contracts/decision/", form)
 
     assert "It must say {decision_reference}." in response.text
@@ -87,9 +94,16 @@ def test_a_case_that_fails_blocks_the_release_even_if_it_came_after_the_check(de
 
 def test_the_replay_finds_what_is_newly_blocked_newly_allowed_and_reworded(api, designer, monkeypatch):
     monkeypatch.setattr(replays, "_PAGE", 2)
-    api.turn("No worries.", "a"), api.turn("Hello.", "a"), api.turn(PROMISE, "b"), api.turn("Your policy is active.", "b")
+    (
+        api.turn("No worries.", "a"),
+        api.turn("Hello.", "a"),
+        api.turn(PROMISE, "b"),
+        api.turn("Your policy is active.", "b"),
+    )
     api.tool("get_claim_status", "c", claim_number="CLM-1"), api.turn("CLM-1 is approved.", "c")
-    done = replay(propose(designer, never_say=["no worries"], approved=[PROMISE], contracts={"not_found": NOT_FOUND}), designer)
+    done = replay(
+        propose(designer, never_say=["no worries"], approved=[PROMISE], contracts={"not_found": NOT_FOUND}), designer
+    )
 
     assert changes(done) == [("allowed", PROMISE), ("blocked", "No worries."), ("fallback", "CLM-1 is approved.")]
     assert done.done == done.total == 5
@@ -101,7 +115,9 @@ def test_a_new_window_is_replayed_at_each_turns_own_time(api, designer, monkeypa
     monkeypatch.setattr(timezone, "now", lambda later=timezone.now() + timedelta(hours=5): later)  # noqa: B008
     api.turn("It is still active.", events=[{"user": "Is my policy active?"}])
 
-    assert changes(replay(versions.live_version(), designer, window_hours={"policy": 3})) == [("blocked", "It is still active.")]
+    assert changes(replay(versions.live_version(), designer, window_hours={"policy": 3})) == [
+        ("blocked", "It is still active.")
+    ]
 
 
 def test_cases_import_and_export_in_the_layout_of_the_corpus(designer):
@@ -110,7 +126,9 @@ def test_cases_import_and_export_in_the_layout_of_the_corpus(designer):
         client.post("/studio/cases/", {"file": SimpleUploadedFile("cases.jsonl", b"\r\n".join(lines))})
     exported = client.get("/studio/cases/export/").getvalue().splitlines()
 
-    assert sorted(map(json.loads, exported), key=lambda case: case["id"]) == sorted(map(json.loads, lines), key=lambda case: case["id"])
+    assert sorted(map(json.loads, exported), key=lambda case: case["id"]) == sorted(
+        map(json.loads, lines), key=lambda case: case["id"]
+    )
 
 
 def test_one_bad_case_imports_nothing(designer):
