@@ -10,6 +10,7 @@ from guards.fallback import fallback_for
 from guards.feedback import feedback_for
 from guards.findings import Finding, Verdict
 from guards.limits import MAX_REPLY_CHARACTERS
+from guards.reading.labels import Label
 from guards.reading.reader import Reading, read
 from guards.rulebook import Rulebook
 from guards.rules import JUDGES
@@ -29,7 +30,9 @@ def check(reply: str, evidence: Evidence, *, now: datetime, rulebook: Rulebook |
 
 
 def judge(reading: Reading, situation: Situation) -> Verdict:
-    reading = reading.excusing(_quotable(situation.evidence))
+    # A decision's own words may give a reason, such as a lapse. What they say of cover is still the decision rule's.
+    outcomes = (claim.decision.outcome for claim in situation.decided_claims() if claim.decision)
+    reading = reading.excusing(_quotable(situation.evidence)).excusing(outcomes, but=(Label.COVERED, Label.NOT_COVERED))
     findings: dict[tuple[int, int], Finding] = {}
     for rule in JUDGES:
         for objection in rule(reading, situation):

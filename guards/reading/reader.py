@@ -70,13 +70,14 @@ class Reading:
             for quoted in self.find(phrase)
         )
 
-    def excusing(self, phrases: Iterable[str]) -> "Reading":
+    def excusing(self, phrases: Iterable[str], *, but: Collection[Label] = ()) -> "Reading":
         """This reading, without the assertions that lie within a repetition of one of the phrases."""
         quoted = [span for phrase in phrases for span in self.find(phrase)] if self.assertions else []
         kept = [
             one
             for one in self.assertions
-            if not any(_overlap(one.span, span) >= 0.8 * _overlap(one.span, one.span) for span in quoted)
+            if one.label in but
+            or not any(_overlap(one.span, span) >= 0.8 * _overlap(one.span, one.span) for span in quoted)
         ]
         return replace(self, assertions=tuple(kept))
 

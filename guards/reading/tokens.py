@@ -65,7 +65,8 @@ class Windows:
 
     def _tokens(self, text: str) -> tuple[list[int], list[Span]]:
         masked = Text(text, range(len(text))).sub(REFERENCE, _kind).sub(_UNDERSCORE, " ")
-        encoding = self._tokenizer.encode(masked.plain, add_special_tokens=False)
+        # A closing space would be a token that stands past the end of the text.
+        encoding = self._tokenizer.encode(masked.plain.rstrip(), add_special_tokens=False)
         return encoding.ids, [masked.original(span) for span in encoding.offsets]
 
 
