@@ -9,13 +9,15 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 Weights = Mapping[str, NDArray[Any]]
 
+# RoBERTa keeps its first two positions for padding.
+FIRST_PLACE = 2
 _ORT = "com.microsoft"
 # Seven bits, since eight overflow the integer instructions of processors without VNNI.
 _LARGEST_WEIGHT = 63
 
 
 def build_graph(*, pretrained: Weights, adapter: Weights, config: Mapping[str, Any]) -> ModelProto:
-    """A BERT encoder with 8-bit matrices, from `ids` to one probability per token and label."""
+    """A RoBERTa encoder with 8-bit matrices, from `ids` to one probability per token and label."""
     graph = _Graph(_merged(pretrained, adapter), config)
     hidden = graph.embed()
     for layer in range(config["num_hidden_layers"]):
@@ -55,11 +57,10 @@ class _Graph:
         words, places, kinds = (
             self.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
-        first_place = 2 if self.config["model_type"] == "roberta" else 0
         word = self.node(
             "Cast", self.node("Gather", self.constant(words.astype(np.float16)), "ids"), to=TensorProto.FLOAT
         )
-        place = self.node("Gather", self.constant(places[first_place:] + kinds[0]), "positions")
+        place = self.node("Gather", self.constant(places[FIRST_PLACE:] + kinds[0]), "positions")
         return self.add_and_norm(word, place, "embeddings")
 
     def layer(self, hidden: str, name: str) -> str:
@@ -74,7 +75,11 @@ class _Graph:
         return self.add_and_norm(self.linear(wide, f"{name}.output.dense"), hidden, f"{name}.output")
 
     def linear(self, source: str, name: str) -> str:
+        # A few inputs are far larger than the rest, and would use up the 8-bit range. The matrix takes on part of
+        # their size (SmoothQuant, Xiao et al. 2023).
         matrix = self.weights[f"{name}.weight"].T
+        evening = np.sqrt(np.maximum(self.weights[f"{name}.range"], 0.1) / np.abs(matrix).max(axis=1))
+        source, matrix = self.node("Mul", source, self.constant(1 / evening)), matrix * evening[:, None]
         scale = np.abs(matrix).max(axis=0) / _LARGEST_WEIGHT
         parts = (
             np.round(matrix / scale).astype(np.int8),

@@ -12,9 +12,9 @@ from platformdirs import user_cache_path
 
 from guards.errors import ModelMissingError
 
-PRETRAINED = os.environ.get("XBASE", "distilbert/distilroberta-base")
+PRETRAINED = "distilbert/distilroberta-base"
 PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-ADAPTER = Path(os.environ.get("XADAPTER") or Path(__file__).with_name("adapter.safetensors"))
+ADAPTER = Path(__file__).with_name("adapter.safetensors")
 GRAPH_FILE = "reader.onnx"
 
 

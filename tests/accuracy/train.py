@@ -10,6 +10,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch.nn import functional
 
+from guards.reading.encoder import FIRST_PLACE
 from guards.reading.model import ADAPTER, pretrained_file
 from guards.reading.tokens import Windows
 from tests.accuracy.examples import LABELS, epoch
@@ -19,7 +20,7 @@ WORD_DROPOUT = 0.04
 
 
 class Reader:
-    """A frozen BERT encoder in bfloat16. Its low-rank changes, biases, norms and head are trained."""
+    """A frozen RoBERTa encoder in bfloat16. Its low-rank changes, biases, norms and head are trained."""
 
     def __init__(self, rank):
         self.config = json.loads(pretrained_file("config.json").read_bytes())
@@ -57,9 +58,8 @@ class Reader:
         words, places, kinds = (
             self.frozen[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
-        first_place = 2 if self.config["model_type"] == "roberta" else 0
         kept = torch.rand(*ids.shape, 1) > WORD_DROPOUT
-        embedded = words[ids].float() * kept + places[first_place : first_place + ids.shape[1]] + kinds[0]
+        embedded = words[ids].float() * kept + places[FIRST_PLACE : FIRST_PLACE + ids.shape[1]] + kinds[0]
         hidden = self.norm(embedded.flatten(0, 1), "embeddings")
         padding = torch.where(present, 0.0, -1e4)[:, None, None, :]
         for layer in range(self.config["num_hidden_layers"]):
@@ -119,6 +119,7 @@ def main():
     parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--rank", type=int, default=32)
     parser.add_argument("--rate", type=float, default=1e-3)
+    parser.add_argument("--output", default=ADAPTER)
     options = parser.parse_args()
     random.seed(0)
     torch.manual_seed(0)
@@ -145,7 +146,7 @@ def main():
     with torch.no_grad():
         for batch in plan[:40]:
             loss_of(reader, batch)
-    save_file({name: tensor.detach().half() for name, tensor in (reader.tuned | reader.ranges).items()}, ADAPTER)
+    save_file({name: tensor.detach().half() for name, tensor in (reader.tuned | reader.ranges).items()}, options.output)
 
 
 if __name__ == "__main__":
