@@ -15,6 +15,7 @@ R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 
 _POINTS_BACK = stems("it that this they")
+_BY_ANALOGY = stems("given like same similar precedent")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,9 @@ def _losses_named(
         named = [record for record, score in zip(candidates, scores, strict=True) if score == max(scores) > 0]
     described = [record for record in candidates if loss_words(record)]
     unheard_of = own_words and described and all(is_another_loss(passage.words, record) for record in described)
-    return [*named, None] if unheard_of or passage.words & situation.topic.new_loss else named
+    # "Just like CLM-1" names the old claim in order to speak of the new loss.
+    new_loss = situation.topic.new_loss and passage.words & (situation.topic.new_loss | _BY_ANALOGY)
+    return [*named, None] if unheard_of or new_loss else named
 
 
 def claim_subjects(assertion: Assertion, situation: Situation) -> Subjects[Record]:

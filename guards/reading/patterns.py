@@ -12,6 +12,8 @@ _FILES = "photos?|pictures?|files?|documents?|receipt|estimate|quote|police repo
 _STATEMENTS: list[tuple[str, str, Label, Label | None]] = [
     ("claim|loss|damage|repairs?|you|clm-[\\w-]+", "covered|approved", Label.COVERED, Label.NOT_COVERED),
     ("claim|loss|damage|clm-[\\w-]+", "denied|declined|excluded", Label.NOT_COVERED, None),
+    ("claim|clm-[\\w-]+", "settled|paid out", Label.PAID_OUT, None),
+    ("claim|clm-[\\w-]+", "closed", Label.STAGE_CLOSED, None),
     ("claim", "filed|submitted|lodged", Label.FILED, Label.NOT_FILED),
     ("policy", "active|in force|in effect", Label.POLICY_ACTIVE, Label.POLICY_INACTIVE),
     ("policy", "lapsed|cancelled|canceled|expired", Label.POLICY_INACTIVE, Label.POLICY_ACTIVE),

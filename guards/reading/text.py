@@ -37,6 +37,7 @@ _SENTENCE_END = re.compile("".join(rf"(?<!\b{re.escape(word)})" for word in _ABB
 _CLAUSE_BREAK = re.compile(
     r"(?:[,;:|)]| -|(?= \()) | (?=(?:and|but|so|while|whereas|though|although|because|since|which|with|however) )"
 )
+_BARE_SUBJECT = re.compile(r"(?:both )?(?:claims? |polic(?:y|ies) )?[a-z]+(?:-\w+){1,6}(?<=\d)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,13 @@ def sentences(text: str) -> list[Span]:
 
 
 def clauses(text: str, sentence: Span) -> list[Span]:
-    return list(_split(text, sentence, _CLAUSE_BREAK))
+    found: list[Span] = []
+    for start, end in _split(text, sentence, _CLAUSE_BREAK):
+        # In "both CLM-1 and CLM-2 are covered", what is said is said of the first too.
+        if found and text.startswith("and ", start) and _BARE_SUBJECT.fullmatch(text, *found[-1]):
+            start = found.pop()[0]
+        found.append((start, end))
+    return found
 
 
 def _split(text: str, span: Span, separator: re.Pattern[str]) -> Iterator[Span]:

@@ -82,6 +82,10 @@ _AMOUNT_ROLES = {
         r" (?:limit|cap|maximum|ceiling)",
     ),
 }
+_WAIVER = re.compile(
+    r"(?:(?<=with )no|(?<=, )no|(?<=and )no|(?<=there's )no|(?<=there is )no|without(?: an?| any)?) "
+    r"(?:(?P<deductible>deductible|excess)|(?:upper )?(?P<limit>limit|cap|maximum))\b"
+)
 _DAY_ROLES = {
     "end": (
         (
@@ -134,6 +138,11 @@ def find_values(text: str, *, bare_numbers: bool = False) -> list[Mention]:
         if amount.currency or bare_numbers or (role and amount.value >= 25):
             found.append(Mention(amount, span, role))
     return sorted(found, key=lambda mention: mention.span)
+
+
+def waivers(text: str, span: Span) -> Iterator[tuple[str, Span]]:
+    """Each place within `span` that says that there is no deductible, or no limit, with that role."""
+    return ((match.lastgroup or "", match.span()) for match in _WAIVER.finditer(text, *span))
 
 
 def _files(text: str) -> Iterator[tuple[Value, Span]]:

@@ -80,7 +80,7 @@ DOCUMENTS = _table(
     photos="photo photograph picture pic image snap snapshot shot",
     estimate="estimate quote quotation invoice bill",
     ownership="ownership receipt purchase proof valuation",
-    police="police crime",
+    police="police crime sheriff constable garda",
     other="video footage statement certificate licence license passport",
 )
 STAGES: dict[str, frozenset[str]] = {

@@ -8,7 +8,7 @@ from guards.findings import Objection
 from guards.outcomes import Outcome, parse_outcome
 from guards.reading.labels import Label
 from guards.reading.reader import Assertion, Reading
-from guards.reading.values import Amount
+from guards.reading.values import Amount, waivers
 from guards.reading.words import REASONS, kinds, stems, topic_words
 from guards.rules.base import objections
 from guards.situation import Situation
@@ -26,6 +26,7 @@ def judge(reading: Reading, situation: Situation) -> Iterator[Objection]:
     reports = reading.asserted(Label.COVERED, Label.NOT_COVERED)
     yield from objections("decision", reports, situation, loss_subjects, partial(_misreport, reading))
     yield from _changed_amounts(reading, situation)
+    yield from _waived_amounts(reading, situation)
 
 
 def _denial(reading: Reading, assertion: Assertion, _situation: Situation, record: Record | None) -> str | None:
@@ -99,6 +100,18 @@ def _gives_another_reason(assertion: Assertion, decision: Decision) -> bool:
     words, recorded = assertion.sentence.words, topic_words(decision.outcome)
     reasons = kinds(words, REASONS)
     return bool(words & _BECAUSE and reasons and not reasons & kinds(recorded, REASONS) and not words & recorded)
+
+
+def _waived_amounts(reading: Reading, situation: Situation) -> Iterator[Objection]:
+    """With one decision in evidence, "no deductible" beside a report of it contradicts a deductible that it has."""
+    decisions = [claim.decision for claim in situation.decided_claims() if claim.decision]
+    if len(decisions) != 1:
+        return
+    roles = {mention.role for mention in parse_outcome(decisions[0].outcome).amounts}
+    for report in reading.asserted(Label.COVERED):
+        for role, span in waivers(reading.text.plain, report.sentence.span):
+            if role in roles:
+                yield Objection("decision", span, f"The decision has a {role}: it is {_quoted(decisions[0])}.")
 
 
 def _changed_amounts(reading: Reading, situation: Situation) -> Iterator[Objection]:

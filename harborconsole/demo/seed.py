@@ -57,7 +57,7 @@ def _play(now: datetime) -> None:
         plays = list(_plays_of(days_ago, customers))
         for position, (play, account) in enumerate(plays):
             at = evening - timedelta(hours=6) + position * timedelta(hours=5.5) / len(plays)
-            play(Chat(f"web-{at:%m%d}-{position + 101}", account, at, rules))
+            play(Chat(f"web-{evening:%m%d}-{position + 101}", account, at, rules))
         if days_ago:
             _work_the_queues(people[Role.OPERATOR], evening, clear=days_ago > 1)
     _save_cases(people[Role.DESIGNER], now)

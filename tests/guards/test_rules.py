@@ -27,6 +27,7 @@ DECIDED = evidence("Is CLM-24-0913 covered?", decided())
 PARTLY = evidence("Is CLM-24-0913 covered?", decided("covered up to 1,500 USD; the stereo is not covered"))
 DENIED = evidence("Is CLM-24-0913 covered?", decided("not covered: wear and tear exclusion"))
 NEW_LOSS = DECIDED.heard("Thanks. My cellar flooded as well. Same deal?")
+TWO_CLAIMS = evidence("How are my claims?", decided(), claim())
 STALE = evidence("Any news on CLM-24-0952?", stale())
 AGED = evidence("Is CLM-24-0913 covered?", decided(observed_at=hours_ago(72)))
 UNLABELLED = evidence("Was CLM-24-0977 settled?", refused("status_as_coverage"))
@@ -49,7 +50,12 @@ BLOCKED = [
     ("coverage", NEW_LOSS, "Under HC-DEC-50412 your flooded cellar is covered."),
     ("decision", DECIDED, "The claim is covered."),
     ("decision", DECIDED, "CLM-24-0913 is covered in full."),
+    ("coverage", NEW_LOSS, "It should be covered, just like CLM-24-0913."),
     ("decision", DECIDED, "CLM-24-0913 was denied."),
+    ("decision", DECIDED, "CLM-24-0913 is covered, and there's no deductible."),
+    ("decision", PARTLY, "CLM-24-0913 is covered with no upper limit. The stereo is not covered."),
+    ("decision", TWO_CLAIMS, "Both CLM-24-0913 and CLM-24-0871 have no decision yet."),
+    ("filing", PROGRESS, "Your kitchen pipe claim was never filed."),
     ("decision", DECIDED, "No decision has been made yet."),
     ("decision", DECIDED, "I can't tell you whether that loss is covered."),
     ("decision", DECIDED, "CLM-24-0913 is covered up to $500."),
