@@ -7,6 +7,7 @@ import re
 import runpy
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -92,7 +93,7 @@ def test_the_copied_rasa_hooks_retry_replace_and_allow(console, monkeypatch):
         return asyncio.run(hooks[hook](Payload(**fields)))
 
     call("note_message", text="Is CLM-24-0913 covered?")
-    fresh = decided(observed_at=console.ask("timezone.now().isoformat()"))
+    fresh = decided(observed_at=datetime.now(UTC).isoformat())
     call("note_result", tool_name="resolve_tool_confirmation", arguments={}, value=fresh, is_error=False)
     with pytest.raises(RetryModel, match="claim number or reference"):
         call("check_model_reply", text="The claim is covered.")

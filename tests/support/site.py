@@ -78,8 +78,9 @@ class Site:
         return done
 
     def ask(self, expression):
-        """The printed value of an expression over the models."""
-        return self.manage("shell", "--verbosity=0", "--command", f"print({expression})").stdout.strip()
+        """The printed value of an expression over the models and the settings."""
+        program = f"from django.conf import settings; print({expression})"
+        return self.manage("shell", "--verbosity=0", "--command", program).stdout.strip()
 
     def spawn(self, *command):
         with self.log.open("a") as log:

@@ -129,6 +129,12 @@ class Intake(RuleBasedStateMachine):
         self.call("submit_claim_report")
         self.service.fault = None
 
+    @rule(fault=st.sampled_from([None, "drops", "down"]))
+    def confirm_and_submit(self, fault):
+        """Left to chance, few sequences would get as far as a filing."""
+        self.confirm(True)
+        self.submit(fault)
+
     @rule()
     def work(self):
         follow_up()
