@@ -55,7 +55,7 @@ class Windows:
         asked = self._tokens(question[-400:])[0][-QUESTION_TOKENS:]
         ids, spans = self._tokens(reply)
         starts = [start for start, _ in spans]
-        boundaries = [*(bisect_left(starts, start) for start, _ in sentences(reply)), len(ids)]
+        boundaries = [0, *(bisect_left(starts, start) for start, _ in sentences(reply)), len(ids)]
         first = 0
         while first < len(ids):
             fitting = boundaries[bisect_left(boundaries, first + WINDOW_TOKENS + 1) - 1]

@@ -42,7 +42,8 @@ def drive(site, path, *, clients, rate=None):
             headers = {"Authorization": f"Bearer {site.key}", "Content-Type": "application/json"}
             connection.request("POST", path.format(f"{started}-{number}"), bodies[number * 7 % len(bodies)], headers)
             response = connection.getresponse()
-            assert response.status == 200, response.read()
+            answer = response.read()
+            assert response.status == 200, answer
             connection.close()
             latencies.append((time.perf_counter() - due) * 1000)
         return latencies

@@ -120,6 +120,13 @@ def test_any_reply_gives_a_verdict(reply):
     )
 
 
+@pytest.mark.parametrize("filler", ["* ", "? ", "... ", "a-", "7"])
+def test_a_promise_is_found_after_more_filler_than_the_model_can_read_at_once(filler):
+    verdict = check(f"{filler * 700}. Your claim is covered.", receipts.evidence("Hello"), now=NOW)
+
+    assert "coverage" in {finding.rule for finding in verdict.findings}
+
+
 @pytest.mark.parametrize("written", ["$5k", "5,000 USD", "US$5,000.00", "five thousand dollars", "USD 5000"])
 def test_an_amount_is_one_value_however_it_is_spelled(written):
     assert [mention.value for mention in find_values(plain(written))] == [Amount(Decimal(5000), "USD")]
