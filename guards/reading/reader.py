@@ -63,10 +63,11 @@ class Reading:
         )
 
     def repeats(self, phrase: str, span: Span) -> bool:
-        """Whether the words at `span` are mostly, or take in the whole of, a word-for-word repetition of a phrase."""
+        """Whether the words at `span` are mostly a repetition of a phrase, take in all of it, or end in quoting it."""
         return any(
             _overlap(span, quoted) >= 0.7 * _overlap(span, span)
             or _overlap(span, quoted) == _overlap(quoted, quoted) > 20
+            or (self.text.plain.endswith('"', 0, quoted[0]) and quoted[0] < span[1] <= quoted[1])
             for quoted in self.find(phrase)
         )
 

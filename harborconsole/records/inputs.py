@@ -1,14 +1,30 @@
 """What may be written to the records. The API and the spreadsheet import both validate with these."""
 
+import re
 from datetime import UTC, date, datetime, timedelta
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 
 from harborconsole.core.errors import RefusedError
 
 # Senders' clocks are never exactly ours.
 CLOCK_SKEW = timedelta(seconds=30)
+_NUMBER = "[A-Za-z0-9][A-Za-z0-9._-]*"
+
+
+def _number(value: str) -> str:
+    if not re.fullmatch(_NUMBER, value):
+        raise ValueError("must start with a letter or digit, and hold only A to Z, digits and . _ -")
+    return value.upper()
 
 
 def _code(value: Any) -> Any:
@@ -29,8 +45,9 @@ def _in_utc(value: datetime) -> datetime:
 
 Number = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=80),
-    AfterValidator(str.upper),
+    StringConstraints(strip_whitespace=True, max_length=80),
+    Field(json_schema_extra={"pattern": f"^{_NUMBER}$"}),
+    AfterValidator(_number),
 ]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from guards import Evidence, Rulebook, Verdict
+from guards import Evidence, Rulebook
 from guards.transcripts.conversations import with_event
 from guards.whatif import compare
 from harborconsole.conversations import transcript
@@ -85,10 +85,7 @@ def _run_page(replay: Replay, before: Rulebook, after: Rulebook, clock: Clock) -
         place.update(finished_at=clock(), due_at=None)
         return False
     changes = [
-        change
-        for turn, evidence in _with_evidence(turns)
-        if (verdicts := compare(turn.reply, evidence, now=turn.at, before=before, after=after))
-        and (change := _change(replay, turn, *verdicts))
+        change for turn, evidence in _with_evidence(turns) if (change := _change(replay, turn, evidence, before, after))
     ]
     with transaction.atomic():
         # Another worker that took over this replay has moved the place on, and then this page is dropped.
@@ -112,12 +109,9 @@ def _with_evidence(turns: list[Turn]) -> Iterator[tuple[Turn, Evidence]]:
                 evidence = with_event(evidence, row.event)
 
 
-def _change(replay: Replay, turn: Turn, before: Verdict, after: Verdict) -> Change | None:
-    if before.allowed != after.allowed:
-        kind = Change.Kind.ALLOWED if after.allowed else Change.Kind.BLOCKED
-        old, new = (verdict.findings[0].why if verdict.findings else "Allowed." for verdict in (before, after))
-    elif not after.allowed and before.fallback != after.fallback:
-        kind, old, new = Change.Kind.FALLBACK, before.fallback, after.fallback
-    else:
+def _change(replay: Replay, turn: Turn, evidence: Evidence, before: Rulebook, after: Rulebook) -> Change | None:
+    broken = {finding["rule"] for finding in turn.findings}
+    found = compare(turn.reply, evidence, now=turn.at, broken_rules=broken, before=before, after=after)
+    if found is None:
         return None
-    return Change(replay=replay, turn=turn, kind=kind, before=storable(old), after=storable(new))
+    return Change(replay=replay, turn=turn, kind=found.kind, before=storable(found.before), after=storable(found.after))

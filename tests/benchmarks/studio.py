@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from dataclasses import asdict
 from datetime import datetime
 from itertools import cycle, islice
 from statistics import median
@@ -10,16 +11,23 @@ from tests.benchmarks.measure import corpus, milliseconds, percentile, start_dja
 
 
 def store_turns(count):
-    """The corpus over and over. A replay judges every turn afresh, so the stored verdicts do not matter."""
+    """The corpus over and over, each turn with its real verdict. Half of them are blocked."""
     from django.db import transaction
 
-    from guards.transcripts import read_messages
+    from guards import check
+    from guards.transcripts import evidence_from, read_messages
     from guards.transcripts.events import Said
     from harborconsole.conversations import transcript
     from harborconsole.conversations.models import Turn
 
+    def findings_of(case):
+        *earlier, reply = case["messages"]
+        verdict = check(reply["content"], evidence_from(earlier), now=datetime.fromisoformat(case["now"]))
+        return [asdict(finding) for finding in verdict.findings]
+
+    judged = [(case, findings_of(case)) for case in corpus()]
     with transaction.atomic():
-        for number, case in enumerate(islice(cycle(corpus()), count)):
+        for number, (case, findings) in enumerate(islice(cycle(judged), count)):
             now, (*events, reply) = datetime.fromisoformat(case["now"]), read_messages(case["messages"])
             conversation = transcript.join_conversation(name=f"bench-{number}", account=None, now=now)
             entries = transcript.append(
@@ -30,7 +38,8 @@ def store_turns(count):
                 last_entry_id=entries[-1].pk,
                 at=now,
                 reply=reply.text,
-                action="allow",
+                action="replace" if findings else "allow",
+                findings=findings,
                 contract_version=1,
             )
 
@@ -58,7 +67,7 @@ def main():
     print(f"Preview: median {median(previews):.1f} ms, 95th percentile {percentile(previews, 95):.1f} ms")
     print(f"  beside it, the rail's counts: median {median(counts):.1f} ms")
 
-    def replay(changes, turns):
+    def replay(changes, turns, **window_hours):
         version = versions.propose(
             based_on=versions.working_version().number,
             changes=changes,
@@ -66,7 +75,7 @@ def main():
             by=designer,
             now=timezone.now(),
         )
-        replays.start_replay(version=version, turns=turns, by=designer, now=timezone.now())
+        replays.start_replay(version=version, window_hours=window_hours, turns=turns, by=designer, now=timezone.now())
         started = time.perf_counter()
         replays.run_due(timezone.now)
         return time.perf_counter() - started
@@ -80,6 +89,7 @@ def main():
         ("every contract reworded", {"contracts": reworded}),
     ):
         print(f"  {title:<38}{replay(changes, 10_000):6.1f} s")
+    print(f"  {'the claims window at one hour':<38}{replay({'contracts': {}}, 10_000, claim=1):6.1f} s")
     for turns in (1_000, 10_000):
         tracemalloc.start()
         replay({"contracts": {}, "never_say": [f"good news {turns}"]}, turns)

@@ -93,6 +93,18 @@ def test_a_preview_stores_nothing_and_importing_twice_adds_nothing():
     assert Observation.objects.count() == 2
 
 
+@pytest.mark.parametrize(
+    ("written", "read"), [("1041.0", "1041"), ("1 041", "1041"), ("1,041,000", "1041000"), ("1,041", None)]
+)
+def test_a_revision_is_read_unless_its_separator_is_ambiguous(written, read):
+    run(CLEAN)
+    header = "account;policy_number;source;subject;revision;state;observed_at"
+    report = run(f"{header}\nA-1;P-1;payment;PAY-1;{written};settled;2026-04-03", "billing")
+
+    assert [row[4] for row in report.sample[1:]] == ([read] if read else [])
+    assert bool(report.problems) == (read is None)
+
+
 def test_an_ambiguous_date_waits_for_a_choice():
     content = dated("03/04/2026", "02/01/2026", "2026-04-03 14:30")
     with pytest.raises(AmbiguousDatesError, match="Row 2 has the date 03/04/2026"):

@@ -109,6 +109,14 @@ def test_the_replay_finds_what_is_newly_blocked_newly_allowed_and_reworded(api, 
     assert done.done == done.total == 5
 
 
+def test_a_reworded_contract_changes_only_the_turns_that_were_blocked(api, designer):
+    api.tool("get_claim_status", claim_number="CLM-1"), api.turn("One moment."), api.turn("CLM-1 is approved.")
+    change = replay(propose(designer, contracts={"not_found": NOT_FOUND}), designer).changes.get()
+
+    assert (change.kind, change.turn.reply) == ("fallback", "CLM-1 is approved.")
+    assert change.after.startswith("Sorry, CLM-1")
+
+
 def test_a_new_window_is_replayed_at_each_turns_own_time(api, designer, monkeypatch):
     api.tool("get_policy_status", policy_number="HC-HO-440120")
     api.turn("Your policy is active.")
