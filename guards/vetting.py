@@ -1,6 +1,6 @@
 """Whether a rulebook's contracts say what they must, and pass the guard themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -9,6 +9,8 @@ from guards.checking import check
 from guards.contracts import CONTRACTS, PLACEHOLDER
 from guards.evidence import Evidence
 from guards.fallback import fallback_for
+from guards.findings import Finding
+from guards.limits import MAX_REPLY_CHARACTERS
 from guards.rulebook import Rulebook
 from guards.situation import Situation
 
@@ -123,6 +125,13 @@ def contract_faults(name: str, rulebook: Rulebook) -> list[str]:
         findings = check(text, evidence, now=_NOW, rulebook=rulebook).findings
         faults += [f"The guard would block “{finding.quote}”. {finding.why}" for finding in findings]
     return list(dict.fromkeys(faults))
+
+
+def overrides(sentences: Iterable[str]) -> Iterator[tuple[str, Finding]]:
+    """The sentences that need a receipt. Approving one lets it be said without."""
+    for sentence in sentences:
+        if findings := check(sentence[:MAX_REPLY_CHARACTERS], Evidence(), now=_NOW).findings:
+            yield sentence, findings[0]
 
 
 def faults_of(rulebook: Rulebook) -> list[str]:

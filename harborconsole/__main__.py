@@ -5,6 +5,7 @@ import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError, ProgrammingError
 
 from guards import ModelMissingError
 from harborconsole.core.data_folder import ensure_secret_key
@@ -20,6 +21,8 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except (ImproperlyConfigured, ModelMissingError) as error:
         sys.exit(str(error))
+    except (OperationalError, ProgrammingError) as error:
+        sys.exit(f"The database failed: {error}\nCheck that it is running, and that `migrate` has been run.")
 
 
 if __name__ == "__main__":

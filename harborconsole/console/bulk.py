@@ -7,7 +7,9 @@ from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from harborconsole.console.forms import line
 from harborconsole.console.pages import Request, page, posted, show, status_of
@@ -17,6 +19,7 @@ from harborconsole.reviews.models import UNRESOLVED, QueueSettings, Team
 from harborconsole.staff.permissions import Can
 
 MOST_ITEMS = 2_000
+_LAST_ROUTING = "last_routing"
 _SEEN = re.compile(r"\b(\d{1,18}):(\d{1,9})\b")
 
 
@@ -32,9 +35,7 @@ def route_many(request: Request) -> HttpResponse:
     default = QueueSettings.objects.filter(queue=query.get("queue", "")).values_list("default_team", flat=True).first()
     form = BulkForm(posted(request), initial={"team": default})
     if form.is_bound:
-        seen = {
-            int(pk): int(version) for pk, version in _SEEN.findall(" ".join(request.POST.getlist("seen")))[:MOST_ITEMS]
-        }
+        seen = _parsed(" ".join(request.POST.getlist("seen")))
     else:
         seen = dict(
             matching(query).filter(state__in=UNRESOLVED).order_by("due_at").values_list("pk", "version")[:MOST_ITEMS]
@@ -43,18 +44,18 @@ def route_many(request: Request) -> HttpResponse:
         messages.error(request, "No items were selected.")
         return redirect(list_url(query))
     if form.is_valid():
-        routed, refusals = actions.route_many(seen=seen, **form.cleaned_data, by=request.user, now=timezone.now())
-        messages.success(request, f"Routed {routed:,} item{pluralize(routed)} to {form.cleaned_data['team']}.")
-        return (
-            show(request, "queues/bulk.html", {"refusals": refusals, "back": list_url(query)})
-            if refusals
-            else redirect(list_url(query))
+        routed, refusals = actions.act_on_many(
+            actions.route, seen=seen, **form.cleaned_data, by=request.user, now=timezone.now()
         )
+        request.session[_LAST_ROUTING] = [_written(routed), list_url(query)]
+        told = f"Routed {len(routed):,} item{pluralize(routed)} to {form.cleaned_data['team']}."
+        messages.success(request, told, extra_tags=reverse("undo-many") if routed else "")
+        return _finish(request, refusals, list_url(query))
     context = {
         "form": form,
         "count": len(seen),
         "capped": len(seen) == MOST_ITEMS,
-        "seen": " ".join(f"{pk}:{version}" for pk, version in seen.items()),
+        "seen": _written(seen),
     }
     return show(
         request,
@@ -62,3 +63,24 @@ def route_many(request: Request) -> HttpResponse:
         {**context, "query": query.urlencode(), "back": list_url(query)},
         status=status_of(form),
     )
+
+
+@page(Can.WORK)
+@require_POST
+def undo_many(request: Request) -> HttpResponse:
+    routed, back = request.session.pop(_LAST_ROUTING, ["", reverse("items")])
+    undone, refusals = actions.act_on_many(actions.undo, seen=_parsed(routed), by=request.user, now=timezone.now())
+    messages.success(request, f"Undid the routing of {len(undone):,} item{pluralize(undone)}.")
+    return _finish(request, refusals, back)
+
+
+def _finish(request: Request, refusals: list[str], back: str) -> HttpResponse:
+    return show(request, "queues/bulk.html", {"refusals": refusals, "back": back}) if refusals else redirect(back)
+
+
+def _written(versions: dict[int, int]) -> str:
+    return " ".join(f"{pk}:{version}" for pk, version in versions.items())
+
+
+def _parsed(written: str) -> dict[int, int]:
+    return {int(pk): int(version) for pk, version in _SEEN.findall(written)[:MOST_ITEMS]}

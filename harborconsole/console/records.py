@@ -14,21 +14,24 @@ from harborconsole.records.models import Claim, Policy
 from harborconsole.records.observations import observe
 from harborconsole.staff.models import User
 
+# Customers are told the stage, so free text would let anyone announce a decision.
+_STAGES = ("filed", "awaiting evidence", "under review", "adjuster assigned", "inspection booked", "closed")
+
 
 class ObservationFields(forms.Form):
-    state = line("Stage", max_length=80)
+    state = forms.ChoiceField()
     source = line("Source", max_length=200, placeholder="Claims system, checked by hand")
     observed_at = forms.DateTimeField(
-        required=False, help_text="Leave it empty for now.", widget=forms.DateTimeInput({"type": "datetime-local"})
+        required=False, help_text="Empty means now.", widget=forms.DateTimeInput({"type": "datetime-local"})
     )
 
     def describe(self, record: Policy | Claim) -> None:
         self.record = record
         self.initial["state"] = spoken(str(record.current or ""))
-        if isinstance(record, Policy):
-            self.fields["state"] = forms.ChoiceField(
-                choices=[(state, state) for state in get_args(get_args(PolicyState)[0])]
-            )
+        label, states = "State", get_args(get_args(PolicyState)[0])
+        if isinstance(record, Claim):
+            label, states = "Stage", (*_STAGES, self.initial["state"])
+        self.fields["state"] = forms.ChoiceField(label=label, choices={state: state for state in states if state})
 
     def save(self, by: User, now: datetime) -> None:
         data, before = self.cleaned_data, self.record.current

@@ -21,7 +21,7 @@ _MOST = 20
 @page(Can.VIEW)
 def search(request: Request) -> HttpResponse:
     typed = request.GET.get("q", "").strip()[:200]
-    number = plain(typed).strip(" .").upper()
+    number = plain(typed).strip(" .").upper().replace(" ", "-")
     records = _records(number)
     # Links in other pages know a number, and not what kind of thing has it.
     if records and request.GET.get("go"):

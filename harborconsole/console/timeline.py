@@ -78,7 +78,7 @@ def _observed(claim: Claim) -> Iterator[Happening]:
             "Observed",
             seen.recorded_by,
             f"Stage: {spoken(seen.state)}",
-            f"From {seen.source}, as of {day(seen.observed_at)}",
+            f"As of {day(seen.observed_at)}" + ("" if seen.source == seen.recorded_by else f", from {seen.source}"),
         )
 
 

@@ -31,6 +31,7 @@ urlpatterns = [
     path("items/", queues.everything, name="items"),
     path("items/next/", queues.take_next, name="take-next"),
     path("items/route/", bulk.route_many, name="route-many"),
+    path("items/undo/", bulk.undo_many, name="undo-many"),
     path("items/<int:pk>/", items.item_page, name="item"),
     path("items/<int:pk>/renew/", items.renew, name="renew"),
     path("items/<int:pk>/<slug:name>/", items.act, name="act"),

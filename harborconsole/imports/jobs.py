@@ -20,7 +20,7 @@ from harborconsole.staff.permissions import Can, require
 from harborconsole.studio.versions import live_rules
 
 _LEASE = timedelta(minutes=2)
-_MOST_PROBLEMS_KEPT = 1000
+_MOST_LINES_KEPT = 1000
 _MOST_ATTEMPTS = 3
 
 
@@ -73,13 +73,14 @@ def _run(job: Import, clock: Clock) -> None:
         state = Import.State.AMBIGUOUS if isinstance(error, AmbiguousDatesError) else Import.State.REFUSED
     if report.problems and state != Import.State.AMBIGUOUS:
         state = Import.State.REFUSED
-    problems = [storable(problem) for problem in report.problems[:_MOST_PROBLEMS_KEPT]]
+    problems = [storable(problem) for problem in report.problems[:_MOST_LINES_KEPT]]
     this.update(
         state=state,
         total=report.total,
         done=report.total,
         added=report.added,
         problems=problems,
+        replaced=report.replaced[:_MOST_LINES_KEPT],
         sample=report.sample,
         due_at=None,
     )

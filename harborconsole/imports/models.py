@@ -20,7 +20,7 @@ class Import(models.Model):
     class State(models.TextChoices):
         CHECKING = "checking", "Checking"
         AMBIGUOUS = "ambiguous", "Needs a choice"
-        REFUSED = "refused", "Has bad rows"
+        REFUSED = "refused", "Refused"
         READY = "ready", "Ready to apply"
         APPLYING = "applying", "Applying"
         DONE = "done", "Applied"
@@ -38,6 +38,7 @@ class Import(models.Model):
     done = models.PositiveIntegerField(default=0)
     added = models.PositiveIntegerField(default=0)
     problems = models.JSONField(default=list)
+    replaced = models.JSONField(default=list)
     sample = models.JSONField(default=list)
     due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     attempts = models.PositiveIntegerField(default=0)

@@ -14,6 +14,7 @@ from harborconsole.imports.dates import date_order, parse_moment
 from harborconsole.imports.kinds import SHEETS, Sheet
 from harborconsole.imports.report import BadFileError, Progress, Report, require_small
 from harborconsole.imports.tables import read_table
+from harborconsole.records.writes import overwritten
 
 _DAYS = ("effective_from", "effective_to")
 _DATES = (*_DAYS, "observed_at", "stage_recorded_at")
@@ -48,10 +49,11 @@ def import_records(
             problems[number] = error
         if position % 1000 == 0 or position == len(table):
             progress(position, len(table))
-    report = Report(total=len(table), sample=_sample(sheet, list(rows.values())))
+    valid = list(rows.values())
+    report = Report(total=len(table), replaced=list(overwritten(valid)), sample=_sample(sheet, valid))
     try:
         with transaction.atomic():
-            report.added = sheet.save(list(rows.values()), by=by, now=now)
+            report.added = sheet.save(valid, by=by, now=now)
             transaction.set_rollback(bool(problems) or not apply)
     except RowsRefusedError as refused:
         numbers = list(rows)

@@ -20,6 +20,8 @@ class Report:
     total: int = 0
     added: int = 0
     problems: list[str] = field(default_factory=list)
+    # Each stored value that a row overwrites.
+    replaced: list[str] = field(default_factory=list)
     # The headings and the first rows, as they were understood.
     sample: list[list[str]] = field(default_factory=list)
 

@@ -18,7 +18,10 @@ _MAX_UNPACKED_BYTES = 200 * 1024 * 1024
 _ROWS_ABOVE_THE_HEADER = 30
 _OTHER_NAMES = {
     "account_number": "account",
+    "account_no": "account",
     "policy": "policy_number",
+    "policy_no": "policy_number",
+    "claim_no": "claim_number",
     "claim": "claim_number",
     "customer_name": "name",
     "next_step": "next_review_step",

@@ -3,8 +3,9 @@
 Each function checks every row before it writes any, and returns how many rows were new or changed something.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 
@@ -14,6 +15,26 @@ from harborconsole.records.inputs import AccountIn, ClaimIn, PolicyIn
 from harborconsole.records.lookup import ACCOUNT_NAMES, by_number, known, require_owner
 from harborconsole.records.models import Account, Claim, Policy
 from harborconsole.records.observations import check_times, observe_many
+
+# Each kind of row: what it describes, the field that holds its number, and the fields that it overwrites.
+_DESCRIBES: dict[type, tuple[type[Any], str, list[str]]] = {
+    AccountIn: (Account, "account", ["name"]),
+    PolicyIn: (Policy, "policy_number", ["product", "effective_from", "effective_to"]),
+    ClaimIn: (Claim, "claim_number", ["loss"]),
+}
+
+
+def overwritten(rows: Sequence[object]) -> Iterator[str]:
+    """What saving rows of one kind would replace. Observations replace nothing."""
+    if not rows or type(rows[0]) not in _DESCRIBES:
+        return
+    model, key, fields = _DESCRIBES[type(rows[0])]
+    latest = {getattr(row, key): row for row in rows}
+    for number, record in by_number(model.objects.all(), latest).items():
+        for name in fields:
+            old, new = getattr(record, name), getattr(latest[number], name)
+            if old and new and old != new:
+                yield f"{number}, {name}: “{old}” is replaced by “{new}”."
 
 
 @transaction.atomic
@@ -51,11 +72,7 @@ def save_policies(rows: Sequence[PolicyIn], *, by: object, now: datetime) -> int
 
     check_each(rows, check)
     latest = {row.policy_number: row for row in rows}
-    edited = _store(
-        Policy,
-        [(policies[number], row) for number, row in latest.items()],
-        ["product", "effective_from", "effective_to"],
-    )
+    edited = _store(PolicyIn, [(policies[number], row) for number, row in latest.items()])
     return max(edited, observe_many([(policies[row.policy_number], row) for row in rows], by=by, now=now))
 
 
@@ -80,18 +97,17 @@ def save_claims(rows: Sequence[ClaimIn], *, by: object, now: datetime) -> int:
 
     check_each(rows, check)
     latest = {row.claim_number: row for row in rows}
-    edited = _store(Claim, [(claims[number], row) for number, row in latest.items()], ["loss"])
+    edited = _store(ClaimIn, [(claims[number], row) for number, row in latest.items()])
     return max(edited, observe_many([(claims[row.claim_number], row) for row in rows], by=by, now=now))
 
 
-def _store(
-    model: type[Policy | Claim], pairs: Sequence[tuple[Policy | Claim, PolicyIn | ClaimIn]], fields: list[str]
-) -> int:
+def _store(kind: type[PolicyIn | ClaimIn], pairs: Sequence[tuple[Policy | Claim, PolicyIn | ClaimIn]]) -> int:
+    model, _, fields = _DESCRIBES[kind]
     changed = []
     for record, row in pairs:
         given = {name: getattr(row, name) for name in fields if getattr(row, name) is not None}
         if any(getattr(record, name) != value for name, value in given.items()):
             vars(record).update(given)
             changed.append(record)
-    model.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)  # type: ignore[arg-type]
+    model.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=fields)
     return len(changed)

@@ -1,6 +1,6 @@
 """What people do with items. Each action names the version that its author saw."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -134,13 +134,13 @@ def undo(*, item: Item, version: int, by: User, now: datetime) -> Event:
     return apply_change(item, "review.undone", f"Undid “{slip.summary}”", slip.data["before"], by=by, now=now)
 
 
-def route_many(*, seen: Mapping[int, int], team: Team, note: str, by: User, now: datetime) -> tuple[int, list[str]]:
-    """Route the items that were shown, at the versions shown. Returns how many went, and why each other one did not."""
-    routed, refusals = 0, []
+def act_on_many(act: Callable[..., Event], *, seen: Mapping[int, int], **how: Any) -> tuple[dict[int, int], list[str]]:
+    """Act on items at the versions that were shown. Returns their new versions, and why any other was left alone."""
+    done, refusals = {}, []
     for item in Item.objects.filter(pk__in=seen).order_by("pk"):
         try:
-            route(item=item, version=seen[item.pk], team=team, note=note, by=by, now=now)
-            routed += 1
+            act(item=item, version=seen[item.pk], **how)
+            done[item.pk] = item.version
         except ConflictError as error:
             refusals.append(error.message)
-    return routed, refusals
+    return done, refusals

@@ -26,7 +26,7 @@ class Outcome(models.TextChoices):
     RECORD_CORRECTED = "record_corrected", "Record corrected"
     ASSISTANT_FIXED = "assistant_fixed", "Assistant fixed"
     DUPLICATE = "duplicate", "Duplicate"
-    SETTLED = "settled", "Settled at its source"
+    SETTLED = "settled", "Its cause has ended"
 
 
 class Team(models.Model):

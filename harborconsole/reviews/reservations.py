@@ -11,13 +11,16 @@ RESERVED_FOR = timedelta(minutes=10)
 
 
 def take_next(*, items: QuerySet[Item], by: User, now: datetime) -> Item | None:
-    """Reserve the most urgent free item, and let go of any other that this person holds."""
+    """Reserve the most urgent free item. A person who holds one lets go of it, and skips to the one after it."""
     free = items.filter(Q(reserved_until=None) | Q(reserved_until__lte=now), Q(assignee=None) | Q(assignee=by))
-    while item := free.order_by("due_at", "pk").first():
+    free = later = free.order_by("due_at", "pk")
+    if held := items.filter(reserved_by=by, reserved_until__gt=now).first():
+        later = free.filter(Q(due_at__gt=held.due_at) | Q(due_at=held.due_at, pk__gt=held.pk))
+    while item := later.first() or free.first():
         if free.filter(pk=item.pk).update(reserved_by=by, reserved_until=now + RESERVED_FOR):
             Item.objects.filter(reserved_by=by).exclude(pk=item.pk).update(reserved_by=None, reserved_until=None)
             return item
-    return items.filter(reserved_by=by).first()
+    return held
 
 
 def renew(*, item: Item, by: User, now: datetime) -> bool:

@@ -106,8 +106,10 @@ def _case(value: Any, by: object) -> Case:
     except BadInputError as error:
         raise RefusedError("reply", str(error)) from error
     replies = [event.text for event in conversation.events if isinstance(event, Said)]
-    if not (conversation.now and 0 < len(conversation.id) <= 200):
-        raise RefusedError("name", "It needs `now`, and an `id` of up to 200 characters.")
+    if not 0 < len(conversation.id) <= 200:
+        raise RefusedError("name", "It needs an `id` of up to 200 characters.")
+    if not conversation.now:
+        raise RefusedError("name", "It needs `now`, the time of its replies.")
     expected = value.get("expected")
     if not (
         isinstance(expected, list)

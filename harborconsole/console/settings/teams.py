@@ -15,7 +15,10 @@ from harborconsole.reviews.teams import new_webhook_secret
 from harborconsole.staff.permissions import Can
 
 TeamForm = forms.modelform_factory(
-    Team, fields=["name", "slug", "email", "webhook_url"], labels={"slug": "Short name, for addresses and the API"}
+    Team,
+    fields=["name", "slug", "email", "webhook_url"],
+    labels={"slug": "Short name, for addresses and the API"},
+    error_messages={"slug": {"invalid": "Use only letters, digits, hyphens and underscores."}},
 )
 
 

@@ -55,6 +55,7 @@ def export(request: Request) -> StreamingHttpResponse:
 @page(Can.DESIGN)
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    cases.delete_case(case=get_object_or_404(Case, pk=pk), by=request.user, now=timezone.now())
-    messages.success(request, "Deleted the case.")
+    case = get_object_or_404(Case, pk=pk)
+    cases.delete_case(case=case, by=request.user, now=timezone.now())
+    messages.success(request, f"Deleted the case “{case}”.")
     return redirect("cases")

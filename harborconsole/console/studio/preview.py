@@ -57,7 +57,11 @@ class CaseForm(forms.Form):
     name = line("Name", max_length=200)
     expected = forms.ChoiceField(
         label="It must be",
-        choices=[(label, "Allowed" if label == "allow" else f"Blocked: {label}") for label in cases.LABELS],
+        required=False,
+        choices=[
+            ("", "As it is judged now"),
+            *((label, "Allowed" if label == "allow" else f"Blocked: {label}") for label in cases.LABELS),
+        ],
     )
 
     use_required_attribute = False
@@ -72,7 +76,7 @@ def preview(request: Request) -> HttpResponse:
             context = _judge(form, state)
         except (RefusedError, BadInputError) as error:
             form.add_error(None, getattr(error, "message", str(error)))
-    saving = CaseForm(posted(request, "save"), initial={"expected": context.get("label")}, prefix="case")
+    saving = CaseForm(posted(request, "save"), initial={"expected": context.get("corrected")}, prefix="case")
     if context and submitted(saving, lambda data: _save(request, context, **data)):
         messages.success(request, f"Saved the case “{saving.cleaned_data['name']}”.")
         return redirect("cases")
@@ -130,20 +134,20 @@ def _judge(form: PreviewForm, state: dict[str, Any]) -> dict[str, Any]:
     scene = replace(scene, now=scene.now + timedelta(hours=data["hours"] or 0))
     evidence = scene.evidence
     verdict = check(reply, evidence, now=scene.now, rulebook=rules.rulebook)
-    label = "allow" if verdict.allowed else verdict.findings[0].rule
+    corrected = ""
     # A turn that was marked as misjudged is saved with the verdict that it should have had.
     if (
         (mark := getattr(data["turn"], "mark", None))
         and not mark.guard_was_right
         and reply.split() == own_reply.split()
     ):
-        label = "coverage" if mark.was_allowed else "allow"
+        corrected = "coverage" if mark.was_allowed else "allow"
     return {
         "scene": scene,
         "asked": scene.question,
         "reply": reply,
         "verdict": verdict,
-        "label": label,
+        "corrected": corrected,
         "version": version,
         "cards": facts.cards(Situation(evidence, scene.now, rules.rulebook)),
         "files": files,
@@ -153,10 +157,10 @@ def _judge(form: PreviewForm, state: dict[str, Any]) -> dict[str, Any]:
 
 
 def _save(request: Request, judged: dict[str, Any], *, name: str, expected: str) -> None:
-    scene = judged["scene"]
+    scene, verdict = judged["scene"], judged["verdict"]
     cases.save_case(
         name=name,
-        expected=expected,
+        expected=expected or ("allow" if verdict.allowed else verdict.findings[0].rule),
         messages=scene.as_messages(judged["reply"]),
         at=scene.now,
         by=request.user,

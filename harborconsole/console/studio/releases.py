@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from guards.vetting import overrides
 from harborconsole.console import lists
 from harborconsole.console.pages import Request, page, posted, report, show, status_of
 from harborconsole.desk.models import WINDOWS, DeskSettings
@@ -55,8 +56,10 @@ def all_versions(request: Request) -> HttpResponse:
 def version_page(request: Request, number: int) -> HttpResponse:
     version = get_object_or_404(Version.objects.select_related("base"), number=number)
     differences = versions.differences(version.base, version) if version.base else ()
+    approved_before = version.base.approved if version.base else ()
     context = {
         "version": version,
+        "overrides": overrides(one for one in version.approved if one not in approved_before),
         "differences": [(one.title, list(_word_diff(one.before, one.after))) for one in differences],
         **_results(request, version.replays.order_by("pk").last() if version.base else None),
     }
@@ -65,7 +68,7 @@ def version_page(request: Request, number: int) -> HttpResponse:
 
 def _word_diff(before: str, after: str) -> Iterator[tuple[str, str, str]]:
     """Runs of (kept, removed, added) text."""
-    old, new = re.findall(r"\s+|\S+", before), re.findall(r"\s+|\S+", after)
+    old, new = (re.findall(r"\S+\s*", text) for text in (before, after))
     for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
         yield (removed, "", "") if change == "equal" else ("", removed, added)

@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("checking", "Checking"),
                             ("ambiguous", "Needs a choice"),
-                            ("refused", "Has bad rows"),
+                            ("refused", "Refused"),
                             ("ready", "Ready to apply"),
                             ("applying", "Applying"),
                             ("done", "Applied"),
@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ("done", models.PositiveIntegerField(default=0)),
                 ("added", models.PositiveIntegerField(default=0)),
                 ("problems", models.JSONField(default=list)),
+                ("replaced", models.JSONField(default=list)),
                 ("sample", models.JSONField(default=list)),
                 ("due_at", models.DateTimeField(blank=True, db_index=True, null=True)),
                 ("attempts", models.PositiveIntegerField(default=0)),

@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
                             ("record_corrected", "Record corrected"),
                             ("assistant_fixed", "Assistant fixed"),
                             ("duplicate", "Duplicate"),
-                            ("settled", "Settled at its source"),
+                            ("settled", "Its cause has ended"),
                         ],
                         max_length=30,
                     ),

@@ -41,7 +41,7 @@ MAY_GET = table(
 MAY_POST = MAY_GET | table(
     ANYONE="sign-out demo-sign-in",
     STAFF="mark",
-    OPERATORS="take-next renew act claim draft",
+    OPERATORS="take-next undo-many renew act claim draft",
     DESIGNERS="delete-case act-on-version",
     OWNER="retry-delivery revoke-key",
 )

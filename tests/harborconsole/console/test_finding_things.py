@@ -70,6 +70,7 @@ def test_each_number_on_the_overview_is_the_length_of_its_list(client):
     ("typed", "found"),
     [
         ("clm-24-0913", "Claim CLM-24-0913"),
+        ("CLM 24 0913", "Claim CLM-24-0913"),
         (" hc\u2011ho\u2011440120 ", "Policy HC-HO-440120"),
         ("hc-dec-50412", "Decision HC-DEC-50412"),
         ("castell", "Imogen Castellane"),

@@ -105,6 +105,12 @@ def test_a_revision_is_read_unless_its_separator_is_ambiguous(written, read):
     assert bool(report.problems) == (read is None)
 
 
+def test_a_preview_names_each_stored_value_that_it_would_overwrite():
+    report = run("account,name\nA-1,Somebody Else\nA-2,New", "accounts", apply=False)
+
+    assert report.replaced == ["A-1, name: “Zoë” is replaced by “Somebody Else”."]
+
+
 def test_an_ambiguous_date_waits_for_a_choice():
     content = dated("03/04/2026", "02/01/2026", "2026-04-03 14:30")
     with pytest.raises(AmbiguousDatesError, match="Row 2 has the date 03/04/2026"):

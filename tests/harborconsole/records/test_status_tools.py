@@ -64,6 +64,14 @@ def test_only_a_fresh_observation_closes_the_item_and_every_one_is_kept(api):
     assert Claim.objects.get(number=HAIL).observations.count() == before + 3
 
 
+def test_an_operator_cannot_announce_a_decision_as_a_stage(api, operator):
+    ask(api)
+    typed = {"version": 1, "state": "approved and covered", "source": "Phone"}
+
+    assert signed_in(operator).post(f"/items/{Item.objects.get().pk}/observe/", typed).status_code == 422
+    assert Item.objects.get().state == "open"
+
+
 def test_an_operator_records_an_observation_with_its_source(api, operator):
     ask(api)
     signed_in(operator).post(

@@ -109,6 +109,23 @@ def test_bulk_routing_takes_exactly_what_was_counted_and_reports_what_changed(ap
     assert f"Item #{changed.pk} changed while you had it open. colin: Resolved" in page
 
 
+def test_a_bulk_routing_is_undone_except_where_someone_has_acted_since(api, operator, colleague):
+    slipped, finished, client = api.blocked_item("c1"), api.blocked_item("c2"), signed_in(operator)
+    routing = {"seen": f"{slipped.pk}:1 {finished.pk}:1", "team": billing()}
+    assert 'action="/items/undo/"' in client.post("/items/route/", routing, follow=True).text
+    actions.resolve(item=Item.objects.get(pk=finished.pk), version=2, **DONE, by=colleague, now=timezone.now())
+
+    assert f"Item #{finished.pk} changed" in client.post("/items/undo/").text
+    assert dict(Item.objects.values_list("pk", "state")) == {slipped.pk: "open", finished.pk: "resolved"}
+
+
+def test_taking_next_again_skips_on_through_the_queue(api, operator):
+    items = [api.blocked_item(f"c{number}") for number in range(3)]
+    taken = [reservations.take_next(items=Item.objects.all(), by=operator, now=timezone.now()) for _ in range(4)]
+
+    assert taken == [*items, items[0]]
+
+
 def test_a_filter_that_is_not_valid_routes_nothing(item, operator):
     assert signed_in(operator).get("/items/route/?team=nonsense").status_code == 302
 

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from harborconsole.studio.models import Case
 from tests.support import receipts
 from tests.support.api import signed_in
 
@@ -66,3 +67,10 @@ def test_a_stored_turn_opens_with_its_own_reply_and_only_earlier_evidence(api, d
 
 def test_receipts_that_are_not_json_are_told_why(preview):
     assert "not valid JSON" in preview("Hi", receipts="{oops")["form"].non_field_errors()[0]
+
+
+def test_a_case_expects_the_verdict_of_the_reply_as_it_was_last_typed(designer):
+    form = {"reply": "Your shed is covered.", "case-name": "Shed", "case-expected": "", "save": ""}
+    signed_in(designer).post("/studio/preview/", form)
+
+    assert Case.objects.get().expected == ["coverage"]

@@ -76,6 +76,14 @@ def test_house_wording_cannot_forbid_what_a_contract_says(designer):
         propose(designer, never_say=["may have changed"])
 
 
+def test_the_release_page_warns_of_an_approved_sentence_that_needs_a_receipt(designer):
+    propose(designer, approved=[PROMISE, "Calls may be recorded."])
+    page = signed_in(designer).get("/studio/versions/2/").text
+
+    assert f"“{PROMISE}” breaks the coverage rule" in page
+    assert page.count("breaks the") == 1
+
+
 def test_two_designers_cannot_overwrite_each_other(designer, owner):
     propose(designer, never_say=["no worries"])
     with pytest.raises(ConflictError, match="dana saved version 2"):

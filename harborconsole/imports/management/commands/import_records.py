@@ -44,5 +44,7 @@ class Command(BaseCommand):
             raise CommandError("\n".join(["Nothing was imported.", *report.problems]), returncode=2)
         for row in report.sample:
             self.stdout.write(" | ".join(row))
+        for replaced in report.replaced:
+            self.stdout.write(replaced)
         outcome = "Imported." if options["apply"] else "This was a preview: add --apply to import them."
-        self.stdout.write(f"{report.total:,} rows, {report.added:,} of them new or changed. {outcome}")
+        self.stdout.write(f"{report.total:,} in the file, {report.added:,} of them new or changed. {outcome}")

@@ -11,6 +11,12 @@ from harborconsole.staff.models import Role, User
 from harborconsole.staff.people import save_person
 
 
+def _asked_twice() -> str:
+    if (password := getpass()) != getpass("Password, again: "):
+        raise CommandError("The two passwords differ.")
+    return password
+
+
 class Command(BaseCommand):
     help = "Add a person who can sign in. The password is asked for, or read from HARBOR_PASSWORD."
 
@@ -20,7 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         person = User(username=options["username"], role=options["role"])
-        password = os.environ.get("HARBOR_PASSWORD") or getpass()
+        password = os.environ.get("HARBOR_PASSWORD") or _asked_twice()
         try:
             person.full_clean(exclude=["password"])
             validate_password(password, person)
