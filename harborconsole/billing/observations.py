@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import connection, transaction
 
 from guards import ledger
 from harborconsole.billing.conflicts import open_conflict
@@ -24,6 +24,13 @@ from harborconsole.staff.models import ApiKey
 LineKey = tuple[int, str, str]
 RevisionKey = tuple[int, str, str, int]
 
+# Plain SQL, since `bulk_create` would take as long as all the rest of a batch.
+_INSERT = """
+    INSERT INTO billing_observation
+        (policy_id, source, subject, revision, state, observed_at, received_at, sender, key_id)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)
+"""
+
 
 @transaction.atomic
 def take_observations(rows: Sequence[ObservationIn], *, by: object, now: datetime) -> list[ledger.Outcome]:
@@ -38,20 +45,15 @@ def take_observations(rows: Sequence[ObservationIn], *, by: object, now: datetim
     keys = [(policies[row.policy_number].pk, row.source, row.subject, row.revision) for row in rows]
     book = _Book(keys)
     outcomes = [book.take(at, row) for at, row in zip(keys, rows, strict=True)]
-    sent = {"received_at": now, "sender": str(by)[:200], "key_id": key and key.pk}
-    Observation.objects.bulk_create(
-        Observation(
-            policy_id=at[0],
-            source=row.source,
-            subject=row.subject,
-            revision=row.revision,
-            state=row.state,
-            observed_at=row.observed_at,
-            **sent,
-        )
+    stored_time = connection.ops.adapt_datetimefield_value
+    sent = (stored_time(now), str(by)[:200], key and key.pk)
+    new = [
+        (*at, row.state, stored_time(row.observed_at), *sent)
         for at, row, outcome in zip(keys, rows, outcomes, strict=True)
         if outcome is not ledger.Outcome.DUPLICATE
-    )
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_INSERT, new)
     book.store_lines()
     for row, outcome in zip(rows, outcomes, strict=True):
         if outcome is ledger.Outcome.CONFLICT:
