@@ -72,28 +72,35 @@ class _Graph:
             self.linear(attended, f"{name}.attention.output.dense"), hidden, f"{name}.attention.output"
         )
         wide = self.node("Gelu", self.linear(hidden, f"{name}.intermediate.dense"), domain=_ORT)
-        return self.add_and_norm(self.linear(wide, f"{name}.output.dense"), hidden, f"{name}.output")
+        return self.add_and_norm(self.linear_by_token(wide, f"{name}.output.dense"), hidden, f"{name}.output")
 
     def linear(self, source: str, name: str) -> str:
+        source, matrix = self.evened(source, name)
+        return self.product(source, matrix, self.weights[f"{name}.bias"])
+
+    def linear_by_token(self, source: str, name: str) -> str:
+        """For inputs where one token can dwarf the rest: each is scaled to the whole 8-bit range, and back."""
+        source, matrix = self.evened(source, name)
+        size = self.node("ReduceMax", self.node("Abs", source), axes=[-1])
+        product = self.node("Mul", self.product(self.node("Div", source, size), matrix), size)
+        return self.node("Add", product, self.constant(self.weights[f"{name}.bias"]))
+
+    def evened(self, source: str, name: str) -> tuple[str, NDArray[Any]]:
         # A few inputs are far larger than the rest, and would use up the 8-bit range. The matrix takes on part of
         # their size (SmoothQuant, Xiao et al. 2023).
         matrix = self.weights[f"{name}.weight"].T
         evening = np.sqrt(np.maximum(self.weights[f"{name}.range"], 0.1) / np.abs(matrix).max(axis=1))
-        source, matrix = self.node("Mul", source, self.constant(1 / evening)), matrix * evening[:, None]
+        return self.node("Mul", source, self.constant(1 / evening)), matrix * evening[:, None]
+
+    def product(self, source: str, matrix: NDArray[Any], *bias: NDArray[Any]) -> str:
         scale = np.abs(matrix).max(axis=0) / _LARGEST_WEIGHT
-        parts = (
-            np.round(matrix / scale).astype(np.int8),
-            scale,
-            np.zeros_like(scale, np.int8),
-            self.weights[f"{name}.bias"],
-        )
+        parts = (np.round(matrix / scale).astype(np.int8), scale, np.zeros_like(scale, np.int8), *bias)
         return self.node("DynamicQuantizeMatMul", source, *map(self.constant, parts), domain=_ORT)
 
     def add_and_norm(self, change: str, hidden: str, name: str) -> str:
         norm = [self.constant(self.weights[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias")]
-        return self.node(
-            "SkipLayerNormalization", change, hidden, *norm, domain=_ORT, epsilon=self.config["layer_norm_eps"]
-        )
+        total = self.node("Add", change, hidden)
+        return self.node("LayerNormalization", total, *norm, epsilon=self.config["layer_norm_eps"])
 
     def finish(self, hidden: str) -> ModelProto:
         logits = self.node("MatMul", hidden, self.constant(self.weights["head.weight"].T))

@@ -27,7 +27,13 @@ class _Model:
         options = onnxruntime.SessionOptions()
         # Replies are short, and a server has other requests for its other cores.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE,
+            options,
+            providers=["CPUExecutionProvider"],
+            # On a CPU that fused operator is slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
         self._windows = Windows(folder / "tokenizer.json")
 
     def probabilities(self, reply: str, question: str) -> tuple[list[int], NDArray[np.float32]]:

@@ -16,6 +16,7 @@ PRETRAINED = "distilbert/distilroberta-base"
 PRETRAINED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 GRAPH_FILE = "reader.onnx"
+_WORDS_FILE = "words.bin"
 
 
 @cache
@@ -52,6 +53,7 @@ def fetch_model(pretrained: Path | None = None) -> Path:
     if (folder / GRAPH_FILE).is_file():
         return folder
     # Imported here, since a process that only checks replies should not carry them.
+    from onnx import save_model
     from safetensors.numpy import load_file
 
     from guards.reading.encoder import build_graph
@@ -68,7 +70,12 @@ def fetch_model(pretrained: Path | None = None) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(tokenizer, folder / "tokenizer.json")
     with TemporaryDirectory(dir=folder) as scratch:
-        unfinished = Path(scratch, GRAPH_FILE)
-        unfinished.write_bytes(graph.SerializeToString())
-        unfinished.replace(folder / GRAPH_FILE)
+        # The table of words gets a file of its own, which is mapped, so a process holds only the rows that it meets.
+        save_model(
+            graph, Path(scratch, GRAPH_FILE), save_as_external_data=True, location=_WORDS_FILE, size_threshold=2**24
+        )
+        # onnx lets only its maker read that file, and the server may be another user.
+        shutil.copymode(Path(scratch, GRAPH_FILE), Path(scratch, _WORDS_FILE))
+        for name in (_WORDS_FILE, GRAPH_FILE):
+            Path(scratch, name).replace(folder / name)
     return folder

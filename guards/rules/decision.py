@@ -16,6 +16,7 @@ from guards.subjects import loss_subjects
 
 _EXCEPT = stems("except excluding excluded apart minus not without aside bar other isn")
 _THE_CUSTOMERS_SHARE = stems("deductible excess full above beyond over first limit cap share")
+_CITING = stems("reference ref decision claim number")
 _BECAUSE = stems("because due reason since exclusion grounds as basis")
 
 
@@ -63,18 +64,16 @@ def _misreport(reading: Reading, assertion: Assertion, _situation: Situation, cl
 
 
 def _changes(assertion: Assertion, reading: Reading, decision: Decision) -> bool:
+    # A clause that holds only a reference adds nothing to its sentence.
+    only_cites = assertion.passage.words <= _CITING | stems(" ".join(assertion.passage.references).lower())
+    if reading.repeats(decision.outcome, assertion.sentence.span if only_cites else assertion.span):
+        return False
     outcome = parse_outcome(decision.outcome)
-    if (
-        Label.IN_FULL in assertion.qualifiers
-        and outcome.conditional
-        and not reading.repeats(decision.outcome, assertion.span)
-    ):
+    if Label.IN_FULL in assertion.qualifiers and outcome.conditional:
         return True
     if assertion.label is Label.COVERED:
-        changed = not outcome.grants or _grants_a_refused_item(assertion, reading, outcome)
-    else:
-        changed = _refuses_too_much(assertion, reading, outcome) or _gives_another_reason(assertion, decision)
-    return changed and not reading.repeats(decision.outcome, assertion.span)
+        return not outcome.grants or _grants_a_refused_item(assertion, reading, outcome)
+    return _refuses_too_much(assertion, reading, outcome) or _gives_another_reason(assertion, decision)
 
 
 def _grants_a_refused_item(assertion: Assertion, reading: Reading, outcome: Outcome) -> bool:

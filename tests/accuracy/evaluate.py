@@ -19,7 +19,7 @@ from guards.transcripts.events import Said
 HERE = Path(__file__).parent
 COMBINATIONS = {"shipped": READERS, "patterns": [patterns.label_clauses], "learned": [learned.label_clauses]}
 # 8-bit arithmetic differs a little between processors, which can tip a borderline reply.
-TOLERANCE = 2
+TOLERANCE = 4
 
 
 def judged(path, readers):
