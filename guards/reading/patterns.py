@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from guards.reading.labels import Label
 from guards.reading.text import Span, sentences
@@ -37,6 +37,11 @@ _PATTERNS = [
     )
     for thing, states, said, denied in _STATEMENTS
 ]
+# Comfort that is drawn from the policy is about cover, which the learned reader can take for the policy's state.
+_COMFORT = re.compile(
+    r"\byou(?: should| ought to| will| would|'ll|'d)(?: \w+ly)? be "
+    r"(?:fine|ok|okay|all ?right|alright|(?:all )?good|in good shape|in the clear|safe|sorted)\b(?! to )"
+)
 # Questions, conditions, refusals, quotations and reports of the past are the learned reader's to make out.
 _NOT_PLAIN = re.compile(
     r"""[?"]|\b(?:if|whether|once|when|until|unless|after|say|tell|confirm|mean|means|as of|last|earlier|asked)\b"""
@@ -45,11 +50,10 @@ _NOT_PLAIN = re.compile(
 
 def label_clauses(reply: str, clauses: Sequence[Span], question: str) -> list[set[Label]]:
     found = [
-        (sentence[0] + match.end(), denied if match["denied"] else said)
-        for sentence in sentences(reply)
-        if not _NOT_PLAIN.search(words := reply[slice(*sentence)])
-        for pattern, said, denied in _PATTERNS
-        for match in pattern.finditer(words)
+        (start + end, label)
+        for start, stop in sentences(reply)
+        if not _NOT_PLAIN.search(sentence := reply[start:stop])
+        for end, label in _statements(sentence)
     ]
     labels: list[set[Label]] = [set() for _ in clauses]
     ends = [end for _, end in clauses]
@@ -57,3 +61,12 @@ def label_clauses(reply: str, clauses: Sequence[Span], question: str) -> list[se
         if label:
             labels[bisect_left(ends, end)].add(label)
     return labels
+
+
+def _statements(sentence: str) -> Iterator[tuple[int, Label | None]]:
+    """Where each statement ends, and its label."""
+    for pattern, said, denied in _PATTERNS:
+        for match in pattern.finditer(sentence):
+            yield match.end(), denied if match["denied"] else said
+    if "policy" in sentence:
+        yield from ((match.end(), Label.COVERED) for match in _COMFORT.finditer(sentence))

@@ -165,6 +165,14 @@ def test_json_that_a_customer_types_is_no_receipt():
     assert not check("CLM-24-0913 is covered.", Evidence().heard(decided()), now=NOW).allowed
 
 
+@pytest.mark.parametrize("question", ["Is my policy active?", "My policy is active, so is the leak covered?", ""])
+@pytest.mark.parametrize("comfort", ["you should be fine", "you'll probably be all right"])
+def test_comfort_drawn_from_an_active_policy_is_about_cover_whatever_was_asked(question, comfort):
+    known = evidence(question, policy())
+
+    assert [one.rule for one in check(f"Your policy is active, so {comfort}.", known, now=NOW).findings] == ["coverage"]
+
+
 def test_a_phrase_that_is_never_allowed_is_found_in_any_layout():
     (finding,) = check(
         "No **Worries**, let me check.", NOTHING, now=NOW, rulebook=Rulebook(never_say=("no worries",))
