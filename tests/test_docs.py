@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from django.utils.text import slugify
 from pydantic import BaseModel, ConfigDict
 
 from tests.support.receipts import decided
@@ -64,7 +65,7 @@ def test_every_link_leads_somewhere(page):
         assert target.exists(), name
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (name, anchor)
+            assert anchor in map(slugify, headings), (name, anchor)
 
 
 class Payload(BaseModel):
