@@ -6,6 +6,7 @@ The judging is `guards.ledger.take`; this loads what it needs and stores what it
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import connection, transaction
@@ -47,7 +48,7 @@ def take_observations(rows: Sequence[ObservationIn], *, by: object, now: datetim
     outcomes = [book.take(at, row) for at, row in zip(keys, rows, strict=True)]
     stored_time = connection.ops.adapt_datetimefield_value
     sent = (stored_time(now), str(by)[:200], key and key.pk)
-    new = [
+    new: list[tuple[Any, ...]] = [
         (*at, row.state, stored_time(row.observed_at), *sent)
         for at, row, outcome in zip(keys, rows, outcomes, strict=True)
         if outcome is not ledger.Outcome.DUPLICATE
