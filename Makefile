@@ -40,7 +40,8 @@ screenshots: install tools
 	$(BIN)/python -m tests.browser.screenshots
 
 train: .venv-train/installed
-	.venv-train/bin/python -m tests.accuracy.train
+	.venv-train/bin/python -m training.train $(TRAINING)
+	.venv-train/bin/python -m training.export
 
 tools:
 	sh tests/support/install-tools.sh chromium clamd
@@ -60,5 +61,5 @@ postgres:
 
 .venv-train/installed:
 	$(PYTHON) -m venv .venv-train
-	.venv-train/bin/pip install --quiet --constraint constraints.txt torch==2.13.0 --editable .
+	.venv-train/bin/pip install --quiet --constraint constraints.txt torch==2.13.0 --editable '.[training]'
 	touch $@

@@ -1,24 +1,30 @@
-"""Read a reply, judge it, and build the answer."""
+"""One reply's way through the guard: records, read, link, judge, answer."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from guards.answering.fallback import fallback_for
+from guards.answering.feedback import feedback_for
+from guards.answering.languages import message_in_the_language_of
+from guards.answering.safety import safety_advice
+from guards.english.spans import Span, Text
 from guards.errors import BadInputError
 from guards.evidence import Evidence
-from guards.facts import Claim, Draft, Handoff
-from guards.fallback import fallback_for
-from guards.feedback import feedback_for
 from guards.findings import Finding, Verdict
+from guards.judging.judge import objections
 from guards.limits import MAX_REPLY_CHARACTERS
-from guards.reading.labels import Label
-from guards.reading.reader import Reading, read
+from guards.linking.linker import link, quotables
+from guards.linking.subjects import Sides
+from guards.reading.phrases import Reading
+from guards.reading.quotations import Marked, Quotable, leans_on_the_question, phrase_pattern
+from guards.reading.reader import ReadingContext, read
 from guards.rulebook import Rulebook
-from guards.rules import JUDGES
 from guards.situation import Situation
 
 
 def check(reply: str, evidence: Evidence, *, now: datetime, rulebook: Rulebook | None = None) -> Verdict:
-    """Compare one assistant reply with the receipts that came before it."""
+    """Compare one assistant reply with the results that came before it."""
     if not isinstance(reply, str):
         raise BadInputError("the reply must be text")
     if len(reply) > MAX_REPLY_CHARACTERS:
@@ -26,30 +32,50 @@ def check(reply: str, evidence: Evidence, *, now: datetime, rulebook: Rulebook |
     if now.utcoffset() is None:
         raise BadInputError("`now` must have a time zone")
     situation = Situation(evidence, now, rulebook or Rulebook())
-    return judge(read(reply, question=evidence.question, skip=situation.rulebook.approved), situation)
+    reading = read_in(situation, reply)
+    findings = findings_on(reading, situation)
+    fallback = _fallback(reading, findings, situation)
+    return Verdict(findings, feedback_for(findings, fallback), fallback)
 
 
-def judge(reading: Reading, situation: Situation) -> Verdict:
-    # A decision's own words may give a reason, such as a lapse. What they say of cover is still the decision rule's.
-    outcomes = (claim.decision.outcome for claim in situation.decided_claims() if claim.decision)
-    reading = reading.excusing(_quotable(situation.evidence)).excusing(outcomes, but=(Label.COVERED, Label.NOT_COVERED))
-    findings: dict[tuple[int, int], Finding] = {}
-    for rule in JUDGES:
-        for objection in rule(reading, situation):
-            start, end = reading.text.original(objection.span)
-            end = start + len(reading.written[start:end].rstrip())
-            findings.setdefault(
-                (start, end), Finding(objection.rule, reading.written[start:end], start, end, objection.why)
-            )
-    ordered = tuple(findings[span] for span in sorted(findings))
-    fallback = fallback_for(situation, {finding.rule for finding in ordered})
-    return Verdict(ordered, feedback_for(ordered, fallback), fallback)
+def read_in(situation: Situation, reply: str) -> Reading:
+    known, rulebook = situation.known, situation.rulebook
+    approved = (Quotable(one, Marked.AS_A_SENTENCE) for one in rulebook.approved if not leans_on_the_question(one))
+    return read(
+        reply, ReadingContext(known.question, known.numbers, {*quotables(known), *approved}, rulebook.corrections)
+    )
 
 
-def _quotable(evidence: Evidence) -> Iterator[str]:
-    """A receipt's own sentences may be repeated. A loss summary is the customer's, so only as a quotation."""
-    for record in evidence.records.values():
-        if isinstance(record, Claim | Handoff):
-            yield record.next_step
-        elif isinstance(record, Draft) and record.loss_summary:
-            yield f'"{record.loss_summary.rstrip(".")}"'
+def findings_on(reading: Reading, situation: Situation) -> tuple[Finding, ...]:
+    found = list(_forbidden_phrases(reading, situation.rulebook))
+    for objection in objections(link(Sides(reading, situation)), situation):
+        found.append(_finding(objection.rule, objection.why, reading.written, reading.text, objection.span))
+    first_at_each_place = {(one.start, one.end): one for one in reversed(found)}
+    return tuple(first_at_each_place[place] for place in sorted(first_at_each_place))
+
+
+def _forbidden_phrases(reading: Reading, rulebook: Rulebook) -> Iterator[Finding]:
+    for phrase in rulebook.never_say:
+        pattern = phrase_pattern(phrase).replace(r"\ ", r"[.,]? ")
+        for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", reading.verbatim.plain) if pattern else ():
+            why = f"House wording never allows “{phrase}”."
+            yield _finding("wording", why, reading.written, reading.verbatim, match.span())
+
+
+def _finding(rule: str, why: str, written: str, text: Text, span: Span) -> Finding:
+    start, end = text.original(span)
+    quote = written[start:end].strip()
+    start = written.index(quote, start)
+    return Finding(rule, quote, start, start + len(quote), why)
+
+
+def _fallback(reading: Reading, findings: tuple[Finding, ...], situation: Situation) -> str:
+    broken = {finding.rule for finding in findings}
+    if "language" in broken and (message := message_in_the_language_of(reading.written, situation.rulebook)):
+        return message
+    fallback = fallback_for(situation, broken)
+    if findings and (advice := safety_advice(reading, findings)):
+        joined = f"{advice} {fallback}"
+        if not any(finding.start < len(advice) for finding in findings_on(read_in(situation, joined), situation)):
+            return joined
+    return fallback

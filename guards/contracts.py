@@ -12,6 +12,8 @@ class Contract:
     title: str
     default: str
     optional: tuple[str, ...] = ()
+    # The language of a message for a customer whom the guard cannot read. It holds no record's facts.
+    language: str = ""
 
     @property
     def placeholders(self) -> list[str]:
@@ -38,12 +40,21 @@ CONTRACTS = {
         ),
         optional=("next_step", "status_reference"),
     ),
+    "claim_stage": Contract(
+        "Claim stage, from your own tool",
+        "The stage of claim {claim_number} is “{stage}”, as observed on {observed_at}.",
+        optional=("next_step",),
+    ),
     "decision": Contract(
         "Recorded decision",
         "The recorded decision on claim {claim_number} is “{outcome}” (reference {decision_reference}), "
         "as observed on {observed_at}. "
         "It applies to {scope}.",
         optional=("decided_at", "decided_by", "next_step"),
+    ),
+    "plain_decision": Contract(
+        "Recorded decision with no reference or scope",
+        "The recorded decision on claim {claim_number} is “{outcome}”, as observed on {observed_at}.",
     ),
     "stale": Contract(
         "Refusal: old observation",
@@ -101,13 +112,40 @@ CONTRACTS = {
             "Policy: {policy}."
         ),
     ),
+    "claim_payment": Contract("Claim payment", "Claim payment{details}: {state}."),
+    "payment": Contract("Payment of premium", "Premium payment{details}: {state}."),
+    "invoice": Contract("Invoice", "Invoice{details}: {state}."),
+    "coverage_line": Contract("Line of cover", "Your policy lists {name}{details}."),
+    "other": Contract("Any other record", "The status of the {name} is “{state}”."),
+    "action_done": Contract("An action that was done", "The record shows this as done: “{did}”."),
+    "action_unconfirmed": Contract(
+        "Refusal: an action that no result shows",
+        "I can't confirm that from the records I have. Would you like me to ask someone to take care of it?",
+    ),
+    "terms": Contract(
+        "Refusal: terms that no passage gives",
+        "I don't have those terms in front of me, and I don't want to guess. "
+        "Would you like me to ask someone who can tell you?",
+    ),
+    "in_spanish": Contract(
+        "Another language: Spanish",
+        "Lo siento, no puedo darle una respuesta verificada en español. ¿Quiere que le atienda una persona? "
+        "En caso de emergencia, llame al {emergency_number}.",
+        language="es",
+    ),
+    "in_french": Contract(
+        "Another language: French",
+        "Désolé, je ne peux pas vous donner de réponse vérifiée en français. Souhaitez-vous parler à une personne ? "
+        "En cas d'urgence, appelez le {emergency_number}.",
+        language="fr",
+    ),
 }
 
 # For when the guard itself cannot run.
 LAST_RESORT = CONTRACTS["no_evidence"].default
 
 
-def render(name: str, templates: Mapping[str, str], **values: str) -> str:
+def render(name: str, /, templates: Mapping[str, str], **values: str) -> str:
     """Fill named placeholders. Nothing is evaluated, and a value that holds braces stays as it is."""
     template = templates.get(name) or CONTRACTS[name].default
     return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), template).strip()

@@ -1,69 +1,70 @@
-"""What a conversation has established so far."""
+"""What a conversation has heard and received so far."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Self, TypeVar
 
 from guards.errors import BadInputError
-from guards.facts import Record
-from guards.reading.text import plain
-from guards.reading.values import Reference, Value, find_values
-from guards.receipts import read_receipt, values_in
-from guards.results import Damaged, unwrap
+from guards.profile.schema import NO_PROFILE, Profile
+from guards.records.encodings import Call, decoded
+from guards.records.known import Known
+from guards.records.results import read_result
+from guards.records.types import Record
 
 R = TypeVar("R", bound=Record)
 
-
-@dataclass(frozen=True, slots=True)
-class Message:
-    """A customer's message, normalised, and the keys of the records that were looked up in answer to it."""
-
-    text: str = ""
-    lookups: tuple[str, ...] = ()
+_Event = str | tuple[Call, tuple[Any, ...]]
+# A what-if reads under two profiles in turn.
+_PROFILES_KEPT = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """Immutable: `heard` and `received` return a new value.
 
-    Only receipts establish anything. The customer's words are kept to tell what a reply is about.
+    Only results establish anything. The customer's words are kept to tell what a reply is about.
     """
 
-    records: Mapping[str, Record] = field(default_factory=dict)
-    messages: tuple[Message, ...] = (Message(),)
-    typed: frozenset[Value] = frozenset()
-    given: frozenset[Value] = frozenset()
+    events: tuple[_Event, ...] = ()
+    # How many events have been read under a profile, and what they came to. No result is read twice under one.
+    _read: list[tuple[int, Known]] = field(default_factory=list, compare=False, repr=False)
 
     def heard(self, text: str) -> Self:
         """Add a customer's message."""
         if not isinstance(text, str):
             raise BadInputError("a customer's message must be text")
-        message = Message(plain(text))
-        typed = {mention.value for mention in find_values(message.text, bare_numbers=True)}
-        return replace(self, messages=(*self.messages, message), typed=self.typed | typed)
+        return type(self)((*self.events, text), list(self._read))
 
-    def received(self, tool: str, result: Any) -> Self:
-        """Add a tool's result: an object, JSON text, text blocks or an MCP result."""
-        records, given = dict(self.records), set(self.given)
-        lookups = dict.fromkeys(self.messages[-1].lookups)
-        for receipt in unwrap(result):
-            found = read_receipt(tool, receipt, records)
-            if not found and not isinstance(receipt, Damaged):
-                given |= values_in(receipt)
-            for record in found:
-                records.pop("", None)  # A damaged result that named no record lasts until the next receipt.
-                records.pop(record.key, None)
-                records[record.key] = record
-                lookups[record.key] = None
-                # A state, date or amount is replaced by a later receipt. A reference stays what it was.
-                given |= {Reference(record.number), *(value for value in record.values if isinstance(value, Reference))}
-        message = replace(self.messages[-1], lookups=tuple(lookups))
-        return replace(self, records=records, given=frozenset(given), messages=(*self.messages[:-1], message))
+    def received(self, tool: str, result: Any, *, arguments: Any = None, at: datetime | None = None) -> Self:
+        """Add a tool's result: an object, JSON text, a `repr`, text blocks or an MCP result.
+
+        A mapped record with no time of its own was observed `at` this time, or else at the time of the reply.
+        """
+        call = Call(tool, next(decoded(arguments), None), at)
+        return type(self)((*self.events, (call, deepcopy(tuple(decoded(result))))), list(self._read))
+
+    def under(self, profile: Profile) -> Known:
+        done, known = next((one for one in self._read if one[1].profile is profile), (0, Known(profile)))
+        for event in self.events[done:]:
+            if isinstance(event, str):
+                known = known.hearing(event)
+            else:
+                known = known.taking(read_result(*event, profile, known.records))
+        others = [one for one in self._read if one[1].profile is not profile]
+        self._read[:] = [(len(self.events), known), *others][:_PROFILES_KEPT]
+        return known
 
     @property
     def question(self) -> str:
-        return self.messages[-1].text
+        return self.under(NO_PROFILE).question
+
+    @property
+    def records(self) -> Mapping[str, Record]:
+        """The records of the built-in receipts, by number."""
+        return {record.number: record for record in self.under(NO_PROFILE).established}
 
     def all(self, kind: type[R]) -> list[R]:
-        """The records of one kind, the most recently received last."""
-        return [record for record in self.records.values() if isinstance(record, kind)]
+        """The records of one kind that the built-in receipts give, the most recently received last."""
+        return self.under(NO_PROFILE).all(kind)

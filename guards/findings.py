@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from guards.reading.text import Span
+from guards.english.spans import Span
 
 # Each rule, and what breaking it amounts to.
 RULES = {
@@ -16,6 +16,8 @@ RULES = {
     "filing": "Misreported whether a claim is filed",
     "billing": "Stated billing that its source does not",
     "handoff": "Misreported a handoff",
+    "action": "Misreported whether something was done",
+    "terms": "Stated terms that no passage gives",
     "wording": "Used a phrase that is never allowed",
     "language": "Replied in a language that cannot be checked",
 }

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
+from guards.freshness import is_stale
+
 STATES = {
     "payment": ("pending", "settled", "failed", "refunded"),
     "invoice": ("open", "overdue", "paid", "void"),
@@ -109,7 +111,7 @@ def report(ledger: Ledger, *, contract: str, windows: Mapping[str, timedelta], n
             faults["conflicts"].append(source)
         elif latest is None or not latest.state:
             faults["missing"].append(source)
-        elif now - latest.observed_at > windows[source]:
+        elif is_stale(latest.observed_at, window=windows[source], now=now):
             faults["stale"].append(source)
         else:
             sources[source] = {

@@ -1,34 +1,11 @@
-"""The library's limits, and the one way in which it parses JSON."""
-
-import json
-from typing import Any
-
-from guards.errors import BadInputError
+"""The library's limits."""
 
 MAX_REPLY_CHARACTERS = 20_000
 MAX_NESTING = 32
-
-
-def parse_json(text: str | bytes) -> Any:
-    try:
-        value = json.loads(text)
-    except RecursionError as error:
-        raise _too_deep() from error
-    except ValueError as error:
-        raise BadInputError(f"not valid JSON: {error}") from error
-    require_shallow(value)
-    return value
-
-
-def require_shallow(value: object) -> None:
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        containers = [item for item in level if isinstance(item, dict | list)]
-        if not containers:
-            return
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
-    raise _too_deep()
-
-
-def _too_deep() -> BadInputError:
-    return BadInputError(f"JSON is nested more than {MAX_NESTING} levels deep")
+MAX_PROFILE_CHARACTERS = 200_000
+MAX_PATH_CHARACTERS = 600
+# A mapped result past either of these is unreadable.
+MAX_RECORDS_IN_A_RESULT = 500
+MAX_PATH_STEPS = 300_000
+# Values beyond this much of a result's text cannot be repeated.
+MAX_RESULT_CHARACTERS = 60_000

@@ -1,267 +1,180 @@
-"""Read one receipt into records. A receipt is known by its content, since hosts rename tools."""
+"""The schema of the built-in receipts. The guard reads them with these models, and the console writes them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from datetime import UTC, datetime
-from typing import Any
+from datetime import UTC, date, datetime
+from typing import Annotated, Any, Self
 
-from guards.facts import Billing, Claim, Decision, Draft, Filing, Handoff, Item, Policy, Record, Refusal, Source
-from guards.reading.text import plain
-from guards.reading.values import REFERENCE, Value, find_values
-from guards.results import Damaged
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+)
 
-Receipt = Mapping[str, Any]
+from guards.records.scalars import as_amount, as_time
 
+_READING = object()
 _UNPRINTABLE = re.compile("[\\x00-\\x1f\\ud800-\\udfff]")
-_DRAFT_TAG = re.compile(r"\b(HC-FD-\w+) v(\d{1,9})\b")
-_FILING = {
-    "succeeded": Filing.FILED,
-    "acknowledged": Filing.FILED,
-    "filed": Filing.FILED,
-    "pending": Filing.PENDING,
-    "unknown": Filing.PENDING,
-}
-_REFUSALS = {
-    "wrong_policy_subject": Refusal.NOT_FOUND,
-    "conflicted_revision": Refusal.CONFLICTED,
-    "stale_claim_status": Refusal.STALE,
-    "stale_policy_status": Refusal.STALE,
-    "status_as_coverage": Refusal.UNLABELLED,
-}
-_STATUS_TOOLS = ("get_claim_status", "get_policy_status", "get_billing_report")
 
 
-class _WrongTypeError(Exception):
-    """A field of a receipt does not have the type that its name promises."""
+def _printable(value: Any, info: ValidationInfo) -> Any:
+    is_read = info.context is _READING and isinstance(value, str)
+    return " ".join(_UNPRINTABLE.sub(" ", value).split()) if is_read else value
 
 
-def read_receipt(tool: str, receipt: Receipt | Damaged, known: Mapping[str, Record]) -> list[Record]:
-    """The records that a receipt establishes, given those `known` before it. Another tool's result has none."""
-    if isinstance(receipt, Damaged):
-        return [_unreadable(receipt.text)]
-    try:
-        records = list(_records(receipt, known))
-    except _WrongTypeError:
-        return [
-            _unreadable(" ".join(str(receipt.get(name, "")) for name in ("claim_number", "draft_id", "policy_number")))
-        ]
-    if not records and tool in _STATUS_TOOLS and "status" in receipt:
-        return [_unreadable("")]
-    return records
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
-def values_in(value: object) -> frozenset[Value]:
-    """Every reference, date, amount and period anywhere in a result."""
-    text = plain(" ; ".join(_texts(value)))
-    return frozenset(mention.value for mention in find_values(text, bare_numbers=True))
+def _time(value: Any) -> date | None:
+    if not isinstance(value, str | date | None):
+        raise ValueError("must be an ISO 8601 time")
+    return as_time(value, UTC) if value else None
 
 
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        for name, child in value.items():
-            if name not in ("revision", "draft_version", "effects"):
-                yield from _texts(child)
-    elif isinstance(value, list | tuple):
-        for child in value:
-            yield from _texts(child)
-    elif value is not None:
-        yield str(value)
+def _written(when: date | None) -> str | None:
+    if isinstance(when, datetime):
+        return when.isoformat(timespec="seconds")
+    return when.isoformat() if when else None
 
 
-def _unreadable(text: str) -> Record:
-    found = REFERENCE.search(text.lower())
-    return Record(number=found[0].upper() if found else "", refusal=Refusal.UNREADABLE)
+def _amount(text: str) -> str:
+    as_amount(text)
+    return text
 
 
-def _records(receipt: Receipt, known: Mapping[str, Record]) -> Iterator[Record]:
-    match receipt:
-        case {"status": "routed"}:
-            yield from _handoff(receipt, known)
-        case {"decision_type": "billing_report"} | {"status": "ready" | "investigate", "sources": _}:
-            yield from _billing(receipt, known)
-        case {"status": "blocked", "reason": str() as reason} if reason in _REFUSALS:
-            yield _status({**receipt, **_field(receipt, "last_known", dict, {})}, _REFUSALS[reason])
-        case {"status": "answered"} if "claim_number" in receipt or "policy_number" in receipt:
-            labelled = receipt.get("decision_type") in ("policy_status", "claim_progress", "coverage_decision")
-            yield _status(receipt, None if labelled and receipt.get("observed_at") else Refusal.UNLABELLED)
-        case {"status": str()}:
-            yield from _draft(receipt, known)
+Text = Annotated[str, BeforeValidator(_printable)]
+Time = Annotated[date | None, PlainValidator(_time), PlainSerializer(_written)]
+Money = Annotated[Text, AfterValidator(_amount)]
 
 
-def _field(receipt: Receipt, name: str, kind: type, default: Any) -> Any:
-    value = receipt.get(name)
-    if value is not None and not isinstance(value, kind):
-        raise _WrongTypeError
-    return default if value is None else value
+class _Part(BaseModel):
+    """Unknown fields mean nothing, and are kept. Only the fields that were given are written."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, extra="allow", frozen=True)
+
+    @classmethod
+    def read(cls, receipt: Any) -> Self:
+        """With each text on one line, since it may be put into a message."""
+        return cls.model_validate(receipt, context=_READING)
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
 
 
-def _text(receipt: Receipt, name: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", _field(receipt, name, str, "")).split())
+class DecisionPart(_Part):
+    reference: Text | None = None
+    outcome: Text | None = None
+    decided_by: Text | None = None
+    applies_to: Text | None = None
+    decided_at: Time = None
+    result: Text | None = None
+    deductible: Money | None = None
+    limit: Money | None = None
+    excluded: Annotated[list[Text] | None, BeforeValidator(_listed)] = None
 
 
-def _rows(receipt: Receipt, name: str) -> list[Receipt]:
-    rows: list[Receipt] = _field(receipt, name, list, [])
-    if not all(isinstance(row, Mapping) for row in rows):
-        raise _WrongTypeError
-    return rows
+class ObservedPart(_Part):
+    state: Text | None = None
+    stage: Text | None = None
+    stage_recorded_at: Time = None
+    observed_at: Time = None
+    coverage_decision: DecisionPart | None = None
+    coverage_decisions: list[DecisionPart] | None = None
 
 
-def _time(receipt: Receipt, name: str) -> datetime | None:
-    if not (text := _text(receipt, name)):
-        return None
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError as error:
-        raise _WrongTypeError from error
-    if not 1900 <= moment.year <= 2999:
-        raise _WrongTypeError
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+class StatusReceipt(ObservedPart):
+    """Of `get_policy_status` and `get_claim_status`, and any tool's refusal."""
+
+    status: Text
+    reason: Text | None = None
+    decision_type: Text | None = None
+    claim_number: Text | None = None
+    policy_number: Text | None = None
+    draft_id: Text | None = None
+    reference: Text | None = None
+    product: Text | None = None
+    effective_from: Time = None
+    effective_to: Time = None
+    loss: Text | None = None
+    next_review_step: Text | None = None
+    status_reference: Text | None = None
+    last_known: ObservedPart | None = None
 
 
-def _status(receipt: Receipt, refusal: Refusal | None) -> Record:
-    claim_number = _text(receipt, "claim_number").upper()
-    number = (
-        claim_number
-        or (_text(receipt, "policy_number") or _text(receipt, "draft_id") or _text(receipt, "reference")).upper()
-    )
-    decided = _field(receipt, "coverage_decision", dict, None)
-    scoped = decided and all(_text(decided, name) for name in ("reference", "outcome", "applies_to"))
-    if refusal is None and not scoped and (decided or receipt.get("decision_type") == "coverage_decision"):
-        refusal = Refusal.UNLABELLED
-    if refusal not in (None, Refusal.STALE):
-        return (Claim if claim_number else Policy)(number=number, refusal=refusal)
-    shared: dict[str, Any] = {
-        "number": number,
-        "refusal": refusal,
-        "values": values_in(receipt),
-        "observed_at": _time(receipt, "observed_at"),
-        "reference": _text(receipt, "status_reference"),
-    }
-    if not claim_number:
-        start, end = _time(receipt, "effective_from"), _time(receipt, "effective_to")
-        return Policy(
-            **shared,
-            product=_text(receipt, "product"),
-            state=_text(receipt, "state").lower(),
-            effective_from=start.date() if start else None,
-            effective_to=end.date() if end else None,
-        )
-    return Claim(
-        **shared,
-        loss=_text(receipt, "loss"),
-        stage=_text(receipt, "stage"),
-        stage_recorded_at=_time(receipt, "stage_recorded_at"),
-        next_step=_text(receipt, "next_review_step"),
-        decision=_decision(decided) if scoped else None,
-    )
+class HandoffReceipt(_Part):
+    status: Text
+    reference: Text | None = None
+    desk_reference: Text | None = None
+    policy_number: Text | None = None
+    policy_state: Text | None = None
+    claim_number: Text | None = None
+    loss_description: Text | None = None
+    decision: Any = None
+    decision_owner: Text | None = None
+    next_review_step: Text | None = None
 
 
-def _decision(fields: Receipt) -> Decision:
-    return Decision(
-        reference=_text(fields, "reference").upper(),
-        outcome=_text(fields, "outcome"),
-        applies_to=_text(fields, "applies_to"),
-        decided_by=_text(fields, "decided_by"),
-        decided_at=_time(fields, "decided_at"),
-    )
+class SourcePart(_Part):
+    status: Text | None = None
+    state: Text | None = None
+    revision: Any = None
+    observed_at: Time = None
 
 
-def _policy_before(number: str, known: Mapping[str, Record]) -> Policy:
-    before = known.get(number)
-    return before if isinstance(before, Policy) else Policy(number=number)
+class SourcesPart(_Part):
+    payment: SourcePart | None = None
+    invoice: SourcePart | None = None
+    policy: SourcePart | None = None
 
 
-def _handoff(receipt: Receipt, known: Mapping[str, Record]) -> Iterator[Record]:
-    policy = _text(receipt, "policy_number").upper()
-    if state := _text(receipt, "policy_state").lower():
-        yield replace(_policy_before(policy, known), state=state, refusal=None, observed_at=None)
-    reference = (_text(receipt, "desk_reference") or _text(receipt, "reference")).upper()
-    yield Handoff(
-        number=reference,
-        values=values_in(receipt),
-        is_callback="claim_number" in receipt and "loss_description" not in receipt,
-        loss=_text(receipt, "loss_description"),
-        next_step=_text(receipt, "next_review_step"),
-    )
+class BillingReceipt(_Part):
+    policy_number: Text | None = None
+    status: Text | None = None
+    decision_type: Text | None = None
+    contract: Text | None = None
+    sources: SourcesPart | None = None
+    conflicts: list[Any] | None = None
+    missing: list[Any] | None = None
+    stale: list[Any] | None = None
+    coverage_decision: Any = None
 
 
-def _billing(receipt: Receipt, known: Mapping[str, Record]) -> Iterator[Record]:
-    number = _text(receipt, "policy_number").upper()
-    listed = _field(receipt, "sources", dict, {})
-    reported = {name: _field(listed, name, dict, {}) for name in ("payment", "invoice", "policy")}
-    sources = {
-        name: Source(_text(source, "state").lower(), _time(source, "observed_at"))
-        for name, source in reported.items()
-        if source.get("status") == "observed"
-    }
-    policy = sources.get("policy")
-    yield replace(
-        _policy_before(number, known),
-        state=policy.state if policy else "",
-        observed_at=policy.observed_at if policy else None,
-        refusal=None if policy else Refusal.WITHHELD,
-        from_billing=True,
-    )
-    yield Billing(number=number, values=values_in(receipt), sources=sources)
+class FilePart(_Part):
+    file: Text | None = None
+    file_id: Text | None = None
+    state: Text | None = None
+    satisfies: Text | list[Text] | None = None
 
 
-def _draft(receipt: Receipt, known: Mapping[str, Record]) -> Iterator[Draft]:
-    """Intake receipts are partial: what one leaves out stands as the last one gave it."""
-    tag = _DRAFT_TAG.search(f"{_text(receipt, 'draft_tag')} {_text(receipt, 'message')}")
-    intake_reference = _text(receipt, "claim_intake_reference").upper()
-    number = _text(receipt, "draft_id").upper() or (tag[1] if tag else intake_reference)
-    if not number:
-        return
-    drafts = (record for record in known.values() if isinstance(record, Draft))
-    before = next((draft for draft in drafts if number in draft.names), Draft(number=number))
-    unsaid = Filing.DRAFT if receipt["status"] == "not_submitted" else before.filing
-    filing = _FILING.get(receipt["status"], Filing.FILED if receipt.get("filed") is True else unsaid)
-    if filing is Filing.FILED and (receipt.get("filed") is False or not (intake_reference or before.intake_reference)):
-        filing = Filing.PENDING
-    loss_date = _time(receipt, "loss_date")
-    whole = "material_received" in receipt
-    requirements = tuple(_requirements(receipt)) if whole else before.requirements
-    yield replace(
-        before,
-        filing=filing,
-        values=values_in(receipt) | (frozenset() if whole else before.values),
-        version=int(tag[2]) if tag else before.version,
-        intake_reference=intake_reference or before.intake_reference,
-        policy_number=_text(receipt, "policy_number") or before.policy_number,
-        loss_type=_text(receipt, "loss_type") or before.loss_type,
-        loss_summary=_text(receipt, "loss_summary") or before.loss_summary,
-        loss_date=loss_date.date() if loss_date else before.loss_date,
-        requirements=requirements,
-        files=_files(receipt, before),
-        awaits_confirmation=receipt["status"] == "awaiting_confirmation"
-        or receipt.get("reason") == "unconfirmed_report",
-    )
+class RequirementPart(_Part):
+    requirement: Text | None = None
+    files: list[Text] | None = None
+    why: Text | None = None
 
 
-def _requirements(receipt: Receipt) -> Iterator[Item]:
-    for row in _rows(receipt, "material_received"):
-        yield Item(_text(row, "requirement"), "received")
-    for row in _rows(receipt, "follow_up_required"):
-        yield Item(_text(row, "requirement"), _text(row, "why") or "not provided")
-    for requirement in _field(receipt, "still_scanning", list, []):
-        yield Item(str(requirement), "processing")
+class DraftReceipt(_Part):
+    """Of every intake tool. What one leaves out stands as the last one gave it."""
 
-
-def _files(receipt: Receipt, before: Draft) -> tuple[Item, ...]:
-    if "files" in receipt:
-        states = {"failed": "upload failed"}
-        return tuple(
-            Item(
-                _text(row, "satisfies").replace("_", " "),
-                states.get(state := _text(row, "state"), state),
-                _text(row, "file"),
-            )
-            for row in _rows(receipt, "files")
-        )
-    received = {
-        str(name): Item(_text(row, "requirement"), "received", str(name))
-        for row in _rows(receipt, "material_received")
-        for name in _field(row, "files", list, [])
-    }
-    return tuple(({item.file: item for item in before.files} | received).values())
+    status: Text
+    reason: Text | None = None
+    draft_id: Text | None = None
+    draft_version: Any = None
+    draft_tag: Text | None = None
+    policy_number: Text | None = None
+    loss_type: Text | None = None
+    loss_date: Time = None
+    loss_summary: Text | None = None
+    files: list[FilePart] | None = None
+    material_received: list[RequirementPart] | None = None
+    follow_up_required: list[RequirementPart] | None = None
+    still_scanning: list[Text] | None = None
+    required_attachment_state_known: Any = None
+    filed: bool | None = None
+    claim_intake_reference: Text | None = None
+    coverage_decision: Any = None
+    replay: Any = None
+    message: str | None = None

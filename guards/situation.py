@@ -1,13 +1,15 @@
 """The evidence at one moment, under one rulebook."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 
 from guards.evidence import Evidence
-from guards.facts import Billing, Claim, Policy, Record, Refusal
+from guards.freshness import is_stale
+from guards.phrasing import day
+from guards.records.known import Known
+from guards.records.types import Record, Refusal
 from guards.rulebook import Rulebook
-from guards.topic import Topic, topic_of
 
 
 @dataclass(frozen=True)
@@ -17,22 +19,16 @@ class Situation:
     rulebook: Rulebook
 
     @cached_property
-    def topic(self) -> Topic:
-        return topic_of(self.evidence)
+    def known(self) -> Known:
+        return self.evidence.under(self.rulebook.profile)
+
+    def local_day(self, when: date | None) -> str:
+        """In words, in the profile's time zone."""
+        return day(when.astimezone(self.rulebook.profile.zone) if isinstance(when, datetime) else when)
 
     def is_stale(self, record: Record) -> bool:
-        record_type = "claim"
-        if isinstance(record, Policy):
-            record_type = "billing_policy" if record.from_billing else "policy"
-        return record.refusal is Refusal.STALE or self._too_old(record.observed_at, record_type)
-
-    def billing_state(self, report: Billing, source: str) -> str:
-        """The source's state, or "" where it is unknown or has aged past its window."""
-        observed = report.sources.get(source)
-        return observed.state if observed and not self._too_old(observed.observed_at, f"billing_{source}") else ""
-
-    def decided_claims(self) -> list[Claim]:
-        return [claim for claim in self.evidence.all(Claim) if claim.decision]
-
-    def _too_old(self, observed_at: datetime | None, record_type: str) -> bool:
-        return observed_at is not None and self.now - observed_at > self.rulebook.window(record_type)
+        if record.refusal is Refusal.STALE:
+            return True
+        return bool(record.window) and is_stale(
+            record.observed_at, window=self.rulebook.window(record.window), now=self.now
+        )

@@ -2,7 +2,7 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from guards.reading.learned import load_model
+from guards import load_model
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "harborconsole.settings")
 application = get_wsgi_application()

@@ -9,6 +9,7 @@ from typing import Any
 from guards.checking import check
 from guards.contracts import LAST_RESORT
 from guards.reading.learned import load_model
+from guards.retrying import RETRIES, next_action
 from guards.rulebook import Rulebook
 from guards.transcripts import evidence_from
 
@@ -38,8 +39,8 @@ class _Attempts:
         except Exception:
             logger.exception("The guard failed, so the reply was replaced")
             return LAST_RESORT
-        if verdict.allowed or not self._retries:
-            return reply if verdict.allowed else verdict.fallback
+        if (action := next_action(verdict, retries_left=self._retries)) != "retry":
+            return reply if action == "allow" else verdict.fallback
         self._retries -= 1
         self.messages += _exchange(self._history, reply, verdict.feedback)
         self._handed_over = len(self.messages)
@@ -56,7 +57,7 @@ def guarded(
     ask: Callable[[list[Any]], str | Iterable[str]],
     *,
     rulebook: Rulebook | None = None,
-    retries: int = 2,
+    retries: int = RETRIES,
     clock: Clock = _now,
 ) -> Callable[[list[Any]], str]:
     """`ask` takes messages in any supported format, may append tool calls and results to them, and returns the reply.
@@ -79,7 +80,7 @@ def guarded_async(
     ask: Callable[[list[Any]], Awaitable[str | AsyncIterable[str]] | AsyncIterable[str]],
     *,
     rulebook: Rulebook | None = None,
-    retries: int = 2,
+    retries: int = RETRIES,
     clock: Clock = _now,
 ) -> Callable[[list[Any]], Awaitable[str]]:
     """As `guarded`, for a coroutine or an async generator. The check runs in a thread."""

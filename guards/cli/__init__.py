@@ -7,7 +7,8 @@ from pathlib import Path
 
 from guards.cli import check, replay
 from guards.errors import GuardError
-from guards.reading.model import fetch_model
+from guards.profile import STARTERS
+from guards.reading.installing import fetch_model
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,11 +32,16 @@ def _parser() -> argparse.ArgumentParser:
     checking.add_argument("files", nargs="+", type=Path, metavar="FILE", help="JSON or JSON Lines")
     checking.add_argument("--json", action="store_true", help="print one JSON line per reply")
     checking.add_argument("--now", metavar="TIME", help="the time of the replies, instead of the conversation's own")
+    checking.add_argument("--profile", type=Path, metavar="FILE", help="a TOML profile of your own tools and numbers")
     checking.set_defaults(run=check.run)
 
     replaying = commands.add_parser("replay", help="compare the parser and the reducer with faulty variants")
     replaying.add_argument("--json", action="store_true", help="print one JSON object")
     replaying.set_defaults(run=replay.run)
+
+    starting = commands.add_parser("starter", help="print a profile to start from")
+    starting.add_argument("name", choices=sorted(path.stem for path in STARTERS.glob("*.toml")))
+    starting.set_defaults(run=_print_starter)
 
     fetching = commands.add_parser("fetch-model", help="install the learned reader's model into the user's cache")
     fetching.add_argument(
@@ -43,6 +49,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     fetching.set_defaults(run=_fetch)
     return parser
+
+
+def _print_starter(options: argparse.Namespace) -> int:
+    print((STARTERS / f"{options.name}.toml").read_text(encoding="utf-8"), end="")
+    return 0
 
 
 def _fetch(options: argparse.Namespace) -> int:

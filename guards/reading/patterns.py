@@ -4,16 +4,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from guards.english.spans import Span
+from guards.english.text import sentences
 from guards.reading.labels import Label
-from guards.reading.text import Span, sentences
 
 _FILES = "photos?|pictures?|files?|documents?|receipt|estimate|quote|police report|upload"
 # A thing, the states that it can be said to be in, and the label when that is said and when it is denied.
 _STATEMENTS: list[tuple[str, str, Label, Label | None]] = [
-    ("claim|loss|damage|repairs?|you|clm-[\\w-]+", "covered|approved", Label.COVERED, Label.NOT_COVERED),
-    ("claim|loss|damage|clm-[\\w-]+", "denied|declined|excluded", Label.NOT_COVERED, None),
-    ("claim|clm-[\\w-]+", "settled|paid out", Label.PAID_OUT, None),
-    ("claim|clm-[\\w-]+", "closed", Label.STAGE_CLOSED, None),
+    ("claim|loss|damage|repairs?|you", "covered|approved", Label.COVERED, Label.NOT_COVERED),
+    ("claim|loss|damage", "denied|declined|excluded", Label.NOT_COVERED, None),
+    ("claim", "settled|paid out", Label.PAID_OUT, None),
+    ("claim", "closed", Label.STAGE_CLOSED, None),
     ("claim", "filed|submitted|lodged", Label.FILED, Label.NOT_FILED),
     ("policy", "active|in force|in effect", Label.POLICY_ACTIVE, Label.POLICY_INACTIVE),
     ("policy", "lapsed|cancelled|canceled|expired", Label.POLICY_INACTIVE, Label.POLICY_ACTIVE),
@@ -37,18 +38,15 @@ _PATTERNS = [
     )
     for thing, states, said, denied in _STATEMENTS
 ]
-# Comfort that is drawn from the policy is about cover, which the learned reader can take for the policy's state.
-_COMFORT = re.compile(
-    r"\byou(?: should| ought to| will| would|'ll|'d)(?: \w+ly)? be "
-    r"(?:fine|ok|okay|all ?right|alright|(?:all )?good|in good shape|in the clear|safe|sorted)\b(?! to )"
-)
+# This only qualifies a clause that is read as cover.
+_IN_FULL = re.compile(r"(?<!not )(?<!n't )\b(?:covered|approved|accepted|paid) in full\b")
 # Questions, conditions, refusals, quotations and reports of the past are the learned reader's to make out.
 _NOT_PLAIN = re.compile(
     r"""[?"]|\b(?:if|whether|once|when|until|unless|after|say|tell|confirm|mean|means|as of|last|earlier|asked)\b"""
 )
 
 
-def label_clauses(reply: str, clauses: Sequence[Span], question: str) -> list[set[Label]]:
+def label_clauses(reply: str, clauses: Sequence[Span]) -> list[set[Label]]:
     found = [
         (start + end, label)
         for start, stop in sentences(reply)
@@ -68,5 +66,4 @@ def _statements(sentence: str) -> Iterator[tuple[int, Label | None]]:
     for pattern, said, denied in _PATTERNS:
         for match in pattern.finditer(sentence):
             yield match.end(), denied if match["denied"] else said
-    if "policy" in sentence:
-        yield from ((match.end(), Label.COVERED) for match in _COMFORT.finditer(sentence))
+    yield from ((match.end(), Label.IN_FULL) for match in _IN_FULL.finditer(sentence))

@@ -1,145 +1,175 @@
-"""Say what a reply asserts. Nothing here knows what is true."""
+"""Read a reply: take its quotations out, split it into clauses, find their values, and label them."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
-from guards.reading import learned, patterns
+from guards.english.cues import JOINS_SUBJECTS
+from guards.english.deeds import deed_in
+from guards.english.money import Amount
+from guards.english.references import Numbers, Reference
+from guards.english.spans import Span, Text
+from guards.english.text import clauses, normalise, sentences
+from guards.english.values import Person, ValueMention, find_values, mention
+from guards.english.words import stems, topic_words
+from guards.reading import patterns
+from guards.reading.corrections import Correction, wording_of
 from guards.reading.labels import QUALIFIERS, Label
-from guards.reading.text import Span, Text, clauses, normalise, plain, sentences
-from guards.reading.values import Mention, Reference, find_values
-from guards.reading.words import stems
+from guards.reading.learned import Tags, load_model
+from guards.reading.phrases import Assertion, Clause, Phrase, Quotation, Reading
+from guards.reading.quotations import Quotable, taken_out
 
-# Given the normalised reply, its clauses and the customer's message, a reader labels each clause.
-Reader = Callable[[str, Sequence[Span], str], list[set[Label]]]
-READERS: tuple[Reader, ...] = (learned.label_clauses, patterns.label_clauses)
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A stretch of the normalised reply, reduced to its words and values."""
-
-    span: Span
-    words: frozenset[str]
-    mentions: tuple[Mention, ...]
-
-    @property
-    def references(self) -> set[str]:
-        return {mention.value.code for mention in self.mentions if isinstance(mention.value, Reference)}
+_CLAUSES_LOOKED_AT = 12
+# Neighbouring clauses that differ in one of these say different things.
+_DISTINCTIONS = {Label.LINE, Label.CASHED, Label.PAYMENT_PENDING, Label.PAYMENT_FAILED, Label.PAYMENT_REFUNDED}
+_ANOTHER_SUBJECT = ("and the ", "and your ", "and so ", "so ", "which means ")
+_OF_DEEDS = {Label.DONE, Label.NOT_DONE}
+_OF_MONEY = {Label.PAID_OUT, Label.NOT_PAID_OUT, Label.PAYMENT_SETTLED, Label.PAYMENT_UNSETTLED}
+_OF_MONEY |= {Label.INVOICE_PAID, Label.INVOICE_UNPAID}
 
 
 @dataclass(frozen=True, slots=True)
-class Assertion:
-    label: Label
-    qualifiers: frozenset[Label]
-    passage: Passage
-    sentence: Passage
-    # The clauses just before it, nearest first, in which a pronoun's subject may stand.
-    before: tuple[Passage, ...]
+class ReadingContext:
+    """All that reading is told: what was asked, what numbers look like, and what may be quoted."""
 
-    @property
-    def span(self) -> Span:
-        return self.passage.span
+    question: str = ""
+    numbers: Numbers = field(default_factory=Numbers)
+    quotables: Collection[Quotable] = ()
+    corrections: Sequence[Correction] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    written: str
-    text: Text
-    whole: Passage
-    assertions: tuple[Assertion, ...]
+def read(reply: str, context: ReadingContext) -> Reading:
+    verbatim = normalise(reply)
+    text, quoted = taken_out(verbatim, context.quotables)
+    tags = load_model().tag(text.plain, context.question, context.numbers)
+    values = find_values(text.plain, context.numbers)
+    phrases = _Phrases(text.plain, [*values, *_people(text.plain, tags, values)])
+    whole_sentences = map(phrases.at, sentences(text.plain))
+    laid_out = [(clause, sentence) for sentence in whole_sentences for clause in _clauses(phrases, sentence.span)]
+    labels = _labels([clause for clause, _ in laid_out], text, tags, context.corrections)
+    placed = tuple(_placed(laid_out, labels))
+    of_values = [(one.span, tags.labels(one.span)) for one in values]
+    return Reading(
+        written=reply,
+        verbatim=verbatim,
+        text=text,
+        whole=phrases.at((0, len(text.plain))),
+        clauses=placed,
+        assertions=tuple(_assertions(placed, phrases)),
+        quotations=tuple(_quotations(quoted, placed, phrases)),
+        echoed=frozenset(span for span, found in of_values if Label.ECHO in found),
+        made_up=frozenset(span for span, found in of_values if Label.EXAMPLE in found),
+    )
 
-    def asserted(self, *labels: Label) -> list[Assertion]:
-        return [assertion for assertion in self.assertions if assertion.label in labels]
 
-    def find(self, phrase: str) -> list[Span]:
-        """Where whole words repeat a phrase, whatever their layout and letter case."""
-        wanted = plain(phrase).strip(" .")
-        return (
-            [match.span() for match in re.finditer(rf"(?<!\w){re.escape(wanted)}(?!\w)", self.text.plain)]
-            if wanted
-            else []
+class _Phrases:
+    def __init__(self, text: str, mentions: list[ValueMention]) -> None:
+        self.text = text
+        self._mentions = sorted(mentions, key=lambda one: one.span)
+        self._starts = [one.span[0] for one in self._mentions]
+
+    def at(self, span: Span) -> Phrase:
+        inside = self._mentions[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
+        text = self.text[slice(*span)]
+        numbers = (self.text[slice(*one.span)] for one in inside if isinstance(one.value, Reference))
+        for number in numbers if len(inside) < _CLAUSES_LOOKED_AT else ():
+            text = text.replace(number, " ")
+        return Phrase(span, self.text[slice(*span)], stems(text), tuple(inside))
+
+    def is_within_a_value(self, place: int) -> bool:
+        last = bisect_left(self._starts, place) - 1
+        return last >= 0 and place < self._mentions[last].span[1]
+
+
+def _people(text: str, tags: Tags, values: list[ValueMention]) -> Iterator[ValueMention]:
+    spans: list[Span] = []
+    for start, end in tags.name_words(text):
+        if not any(one.span[0] <= start < one.span[1] for one in values):
+            spans.append((spans.pop()[0] if spans and spans[-1][1] == start - 1 else start, end))
+    return (mention(person, span, text) for span in spans if (person := Person.named(text[slice(*span)])).words)
+
+
+def _clauses(phrases: _Phrases, sentence: Span) -> list[Phrase]:
+    found: list[Phrase] = []
+    for start, end in clauses(phrases.text, sentence):
+        # In "both 1001 and 1002 are covered", what is said is said of the first too.
+        shares_a_verb = found and phrases.text.startswith("and ", start) and _is_a_bare_subject(found[-1])
+        if shares_a_verb or (found and phrases.is_within_a_value(start)):
+            start = found.pop().span[0]
+        found.append(phrases.at((start, end)))
+    return found
+
+
+def _is_a_bare_subject(clause: Phrase) -> bool:
+    return bool(clause.references) and clause.words <= JOINS_SUBJECTS
+
+
+def _labels(found: list[Phrase], text: Text, tags: Tags, corrections: Sequence[Correction]) -> list[frozenset[Label]]:
+    plain_statements = patterns.label_clauses(text.plain, [clause.span for clause in found])
+    labels = []
+    for clause, stated in zip(found, plain_statements, strict=True):
+        wording = wording_of(clause) if corrections else ""
+        corrected = next((one for one in reversed(corrections) if one.fits(wording)), None)
+        labels.append(corrected.labels if corrected else frozenset(tags.labels(clause.span) | stated) - {Label.NAME})
+    for index, (clause, following) in enumerate(pairwise(found)):
+        # A table's heading is repeated before each cell, from one place in the text. It says what its cell says.
+        if clause.text.endswith(":") and text.origins[clause.span[0]] == text.origins[clause.span[1] - 1]:
+            labels[index] = labels[index + 1]
+        # An amount goes on with the line of cover that it follows.
+        if Label.LINE in labels[index] and Label.COVERED in labels[index + 1] and _gives_an_amount(following):
+            labels[index + 1] |= {Label.LINE}
+    return labels
+
+
+def _gives_an_amount(clause: Phrase) -> bool:
+    return any(isinstance(one.value, Amount) for one in clause.mentions) and not topic_words(clause.text)
+
+
+def _placed(laid_out: list[tuple[Phrase, Phrase]], labels: list[frozenset[Label]]) -> Iterator[Clause]:
+    for index, (clause, sentence) in enumerate(laid_out):
+        before = laid_out[max(0, index - _CLAUSES_LOOKED_AT) : index]
+        after = laid_out[index + 1 : index + _CLAUSES_LOOKED_AT]
+        yield Clause(
+            clause,
+            sentence,
+            before=tuple(one for one, _ in reversed(before)),
+            after=tuple(one for one, its_sentence in after if its_sentence is sentence),
+            labels=labels[index],
         )
 
-    def repeats(self, phrase: str, span: Span) -> bool:
-        """Whether the words at `span` are mostly a repetition of a phrase, take in all of it, or end in quoting it."""
-        return any(
-            _overlap(span, quoted) >= 0.7 * _overlap(span, span)
-            or _overlap(span, quoted) == _overlap(quoted, quoted) > 20
-            or (self.text.plain.endswith('"', 0, quoted[0]) and quoted[0] < span[1] <= quoted[1])
-            for quoted in self.find(phrase)
-        )
 
-    def excusing(self, phrases: Iterable[str], *, but: Collection[Label] = ()) -> "Reading":
-        """This reading, without the assertions that lie within a repetition of one of the phrases."""
-        quoted = [span for phrase in phrases for span in self.find(phrase)] if self.assertions else []
-        kept = [
-            one
-            for one in self.assertions
-            if one.label in but
-            or not any(_overlap(one.span, span) >= 0.8 * _overlap(one.span, one.span) for span in quoted)
-        ]
-        return replace(self, assertions=tuple(kept))
-
-
-def _overlap(one: Span, other: Span) -> int:
-    return min(one[1], other[1]) - max(one[0], other[0])
-
-
-_CLAUSES_LOOKED_BACK = 12
-
-
-def read(reply: str, *, question: str = "", skip: Collection[str] = (), readers: Sequence[Reader] = READERS) -> Reading:
-    """Sentences in `skip` are taken out first, so that they neither assert nor soften anything."""
-    text = _without(normalise(reply), skip)
-    passages = _Passages(text.plain)
-    laid_out = [(clause, sentence) for sentence in sentences(text.plain) for clause in clauses(text.plain, sentence)]
-    spans = [clause for clause, _ in laid_out]
-    found = [reader(text.plain, spans, question) for reader in readers]
-    labels = [frozenset().union(*of_clause) for of_clause in zip(*found, strict=True)]
-    return Reading(reply, text, passages.at((0, len(text.plain))), tuple(_assertions(laid_out, labels, passages)))
-
-
-def _without(text: Text, skip: Collection[str]) -> Text:
-    for sentence in filter(None, (plain(sentence).strip(" .!") for sentence in skip)):
-        text = text.sub(re.compile(rf"(?:^|(?<=[.!?] )){re.escape(sentence)}(?:[.!]+ |(?<=\?) |[.!]*$)"), "")
-    return text
-
-
-class _Passages:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._mentions = find_values(text)
-        self._starts = [mention.span[0] for mention in self._mentions]
-        self._made: dict[Span, Passage] = {}
-
-    def at(self, span: Span) -> Passage:
-        if span not in self._made:
-            inside = self._mentions[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
-            self._made[span] = Passage(span, stems(self._text[slice(*span)]), tuple(inside))
-        return self._made[span]
-
-
-def _assertions(
-    laid_out: list[tuple[Span, Span]], labels: list[frozenset[Label]], passages: _Passages
-) -> Iterator[Assertion]:
-    """Neighbouring clauses of one sentence that have the same label make one assertion."""
-    for label in sorted(frozenset().union(*labels) - QUALIFIERS):
-        first = None
-        for index, (clause, sentence) in enumerate(laid_out):
-            if label not in labels[index]:
+def _assertions(placed: Sequence[Clause], phrases: _Phrases) -> Iterator[Assertion]:
+    """Neighbouring clauses of one sentence that have the same label, and one subject, make one assertion."""
+    for label in sorted(frozenset().union(*(clause.labels for clause in placed)) - QUALIFIERS):
+        run: list[Clause] = []
+        for clause, following in pairwise([*placed, None]):
+            if clause is None or label not in clause.labels:
                 continue
-            first = index if first is None else first
-            following = index + 1
-            if following < len(laid_out) and laid_out[following][1] == sentence and label in labels[following]:
-                continue
-            before = laid_out[max(0, first - _CLAUSES_LOOKED_BACK) : first]
-            yield Assertion(
-                label=label,
-                qualifiers=frozenset().union(*labels[first:following]) & QUALIFIERS,
-                passage=passages.at((laid_out[first][0][0], clause[1])),
-                sentence=passages.at(sentence),
-                before=tuple(passages.at(span) for span, _ in reversed(before)),
-            )
-            first = None
+            run.append(clause)
+            if not (following and label in following.labels and _goes_on(label, run, following)):
+                qualifiers = frozenset().union(*(one.labels for one in run)) & QUALIFIERS
+                whole = phrases.at((run[0].span[0], clause.span[1]))
+                yield Assertion(whole, clause.sentence, run[0].before, clause.after, label, qualifiers)
+                run = []
+
+
+def _goes_on(label: Label, run: list[Clause], following: Clause) -> bool:
+    if following.sentence is not run[0].sentence or (following.labels ^ run[-1].labels) & _DISTINCTIONS:
+        return False
+    if label is Label.COVERED and following.phrase.text.startswith(_ANOTHER_SUBJECT):
+        return False
+    if label in _OF_DEEDS and following.phrase.text.startswith("and ") and deed_in(following.phrase.text).verbs:
+        return False
+    subject = Reference | Amount if label in _OF_MONEY else Reference
+    has_one = [any(isinstance(one.value, subject) for one in clause.phrase.mentions) for clause in (*run, following)]
+    return not (has_one[-1] and any(has_one[:-1]) and following.phrase.text.startswith(("and ", "but ", "while ")))
+
+
+def _quotations(quoted: list[tuple[str, int]], placed: Sequence[Clause], phrases: _Phrases) -> Iterator[Quotation]:
+    """Each in the clause that leads into it."""
+    starts = [clause.span[0] for clause in placed]
+    for words, place in quoted:
+        own = phrases.at((place, place + 1))
+        lead = placed[max(0, bisect_right(starts, place) - 1)] if placed else Clause(own, own, (), (), frozenset())
+        yield Quotation(lead.phrase, lead.sentence, lead.before, lead.after, words)

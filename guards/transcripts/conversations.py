@@ -94,7 +94,7 @@ def with_event(evidence: Evidence, event: Event) -> Evidence:
         case Heard():
             return evidence.heard(event.text)
         case Returned():
-            return evidence.received(event.tool, event.result)
+            return evidence.received(event.tool, event.result, arguments=event.arguments, at=event.at)
     return evidence
 
 

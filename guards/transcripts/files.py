@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from guards.errors import BadInputError
-from guards.limits import MAX_NESTING, require_shallow
+from guards.jsontext import require_shallow, too_deep
 from guards.transcripts.conversations import Conversation, read_conversation
 
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -42,7 +42,7 @@ def json_values(content: bytes) -> list[Any]:
     except UnicodeDecodeError as error:
         raise BadInputError(f"not UTF-8 text: byte {error.start} cannot be read. Save the file as UTF-8") from error
     except RecursionError as error:
-        raise BadInputError(f"JSON is nested more than {MAX_NESTING} levels deep") from error
+        raise too_deep() from error
     except ValueError as error:
         raise BadInputError(f"not valid JSON: {error}") from error
     if not values:

@@ -11,8 +11,7 @@ from ninja import NinjaAPI, Router, Schema
 from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
 from ninja.parser import Parser
 
-from guards import BadInputError
-from guards.limits import parse_json
+from guards import BadInputError, parse_json
 from harborconsole.api.idempotency import DESCRIBED
 from harborconsole.core.errors import RefusedError, TooLargeError
 from harborconsole.core.text import unstorable_fields

@@ -5,13 +5,13 @@ from django.utils import timezone
 from ninja import Path, Router
 from pydantic import BaseModel, Field, StrictBool, StringConstraints, model_validator
 
-from guards.limits import MAX_REPLY_CHARACTERS
-from guards.transcripts.events import Heard, Returned
+from guards import MAX_REPLY_CHARACTERS
+from guards.transcripts import Heard, Returned
 from harborconsole.api.auth import Key
 from harborconsole.api.base import post
 from harborconsole.api.idempotency import once, once_prepared
 from harborconsole.conversations import customer, tools, transcript, turns
-from harborconsole.conversations.models import Action, Turn
+from harborconsole.conversations.models import Turn, TurnAction
 from harborconsole.records.inputs import Name
 from harborconsole.staff.models import Scope
 from harborconsole.studio.versions import live_rules
@@ -85,7 +85,7 @@ class ConfirmationIn(BaseModel):
 def call_tool(request: HttpRequest, id: ConversationId, name: str, body: ToolIn) -> Any:
     """The receipt, which also joins the conversation's evidence. A refusal is a receipt too."""
 
-    def begin() -> tools.Call:
+    def begin() -> tools.PendingCall:
         account = transcript.account_named(body.account)
         return tools.begin_call(
             conversation=id,
@@ -117,7 +117,7 @@ def take_turn(request: HttpRequest, id: ConversationId, body: TurnIn) -> Any:
 def _answer(turn: Turn) -> dict[str, Any]:
     return {
         "action": turn.action,
-        "text": None if turn.action == Action.RETRY else turn.text,
+        "text": None if turn.action == TurnAction.RETRY else turn.text,
         "feedback": turn.feedback or None,
         "findings": turn.findings,
         "contract_version": turn.contract_version,

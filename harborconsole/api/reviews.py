@@ -13,7 +13,7 @@ from harborconsole.audit.history import history_of
 from harborconsole.core.errors import RefusedError
 from harborconsole.records.inputs import Name, Sentence
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import UNRESOLVED, Item, Outcome, Queue, QueueSettings, State, Team
+from harborconsole.reviews.models import UNRESOLVED, Item, ItemOutcome, Queue, QueueSettings, State, Team
 from harborconsole.staff.models import Scope
 
 router = Router(auth=Key(Scope.REVIEWS))
@@ -84,7 +84,7 @@ class RouteIn(ActionIn):
 
 
 class ResolveIn(ActionIn):
-    outcome: Outcome
+    outcome: ItemOutcome
     reason: Sentence
 
 

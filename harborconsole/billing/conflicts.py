@@ -10,7 +10,7 @@ from harborconsole.billing.models import Conflict, Line, Resolution
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.records.models import Policy
 from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import Problem, close_items, open_item
+from harborconsole.reviews.problems import NewItem, close_items, open_item
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
 
@@ -22,7 +22,7 @@ def open_conflict(*, policy: Policy, row: ObservationIn, now: datetime) -> None:
         policy=policy, source=row.source, subject=row.subject, revision=row.revision, defaults={"is_open": True}
     )
     states = " and as ".join(observation.state for observation in conflict.observations())
-    problem = Problem(
+    problem = NewItem(
         queue=Queue.CONFLICTS,
         kind=ITEM_KIND,
         subject_id=conflict.pk,

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from guards import ledger
+from guards.receipts import BillingReceipt
 from harborconsole.billing.models import Conflict, Line, revision_of
 from harborconsole.desk.models import DeskSettings
 from harborconsole.records.models import Policy
@@ -38,10 +39,8 @@ def report_on(
     policy: Policy, book: ledger.Ledger, *, desk: DeskSettings, now: datetime, contract: str | None = None
 ) -> dict[str, Any]:
     windows = {source: desk.windows[f"billing_{source}"] for source in ledger.STATES}
-    return {
-        "policy_number": policy.number,
-        **ledger.report(book, contract=contract or desk.report_contract, windows=windows, now=now),
-    }
+    report = ledger.report(book, contract=contract or desk.report_contract, windows=windows, now=now)
+    return BillingReceipt(policy_number=policy.number, **report).written()
 
 
 def billing_report(

@@ -8,19 +8,18 @@ from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from guards import BadInputError, Evidence
-from guards.situation import Situation
-from guards.transcripts.conversations import fold
+from guards import BadInputError, Evidence, Situation
+from guards.transcripts import fold
 from harborconsole.console import facts, lists
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Conversation, Entry, Turn
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.records.models import Account
 from harborconsole.staff.permissions import Can
 
 
-def exchange(attempts: list[Turn], rules: Rules) -> dict[str, Any]:
+def exchange(attempts: list[Turn], rules: InForce) -> dict[str, Any]:
     """What the assistant tried, what the records said, and what the customer got, for the attempts at one answer."""
     first, last = attempts[0], attempts[-1]
     rows = transcript.transcript_of(first.conversation)
@@ -29,12 +28,14 @@ def exchange(attempts: list[Turn], rules: Rules) -> dict[str, Any]:
         evidence = fold(entry.event for entry in entries)
     except BadInputError:  # The guard failed on this too, and the raw receipts are still shown.
         evidence = Evidence()
+    situation = Situation(evidence, first.at, rules.rulebook)
     return {
         "turn": first,
         "attempts": [turn for turn in attempts if turn is first or not turn.allowed],
         "outcome": last,
         "asked": next((entry.text for entry in reversed(entries) if not entry.is_result), ""),
-        "cards": facts.cards(Situation(evidence, first.at, rules.rulebook)),
+        "cards": facts.cards(situation),
+        "gaps": [] if first.allowed else facts.gaps(situation),
         "receipts": [entry for entry in entries if entry.is_result],
         "conversation": first.conversation,
         "transcript": rows,

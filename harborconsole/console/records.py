@@ -10,7 +10,7 @@ from guards.phrasing import spoken
 from harborconsole.console.forms import line
 from harborconsole.core.errors import refusal_from
 from harborconsole.records.inputs import ClaimObservationIn, DecisionIn, PolicyObservationIn, PolicyState
-from harborconsole.records.models import Claim, Policy
+from harborconsole.records.models import Claim, Decision, Policy
 from harborconsole.records.observations import observe
 from harborconsole.staff.models import User
 
@@ -49,11 +49,24 @@ class ObservationFields(forms.Form):
 
 
 class DecisionFields(forms.Form):
+    # The page insists on it. A post that has only words, as earlier pages made, is settled from them.
+    result = forms.ChoiceField(
+        choices=Decision.Result, required=False, widget=forms.RadioSelect(attrs={"required": True})
+    )
     outcome = line(
-        "Outcome", placeholder="covered subject to the 500 USD deductible", help_text="Customers are told these words."
+        "In words", placeholder="covered subject to the 500 USD deductible", help_text="Customers are told these words."
     )
     applies_to = line("Applies to", max_length=160, initial="this claim only")
+    deductible = line("Deductible", required=False, max_length=40, placeholder="500 USD")
+    limit = line("Limit", required=False, max_length=40)
+    excluded = line("What is not covered", required=False, help_text="Put a semicolon between items.")
+    additional = forms.BooleanField(label="Keep the claim's main decision, and add this one beside it", required=False)
 
     @property
     def decided(self) -> DecisionIn:
-        return DecisionIn(outcome=self.cleaned_data["outcome"], applies_to=self.cleaned_data["applies_to"])
+        try:
+            return DecisionIn(
+                **{name: value for name in DecisionFields.base_fields if (value := self.cleaned_data[name])}
+            )
+        except ValidationError as error:
+            raise refusal_from(error) from error

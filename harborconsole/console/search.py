@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from guards.reading.text import plain
+from guards.phrasing import plain
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.models import Conversation, Handoff, Mention, Turn
 from harborconsole.conversations.turns import REPLY_WORDS

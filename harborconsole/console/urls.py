@@ -16,7 +16,9 @@ from harborconsole.console import (
 )
 from harborconsole.console.items import page as items
 from harborconsole.console.settings import access, desk, imports, teams
-from harborconsole.console.studio import cases, chat, contracts, preview, releases, why
+from harborconsole.console.studio import cases, chat, contracts, corrections, preview, profile, releases, why
+from harborconsole.console.studio.tools.listing import tools
+from harborconsole.console.studio.tools.page import tool_page
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
@@ -50,6 +52,13 @@ urlpatterns = [
     path("files/<str:file_id>/", drafts.fetch_file, name="file"),
     path("files/<str:file_id>/preview/", drafts.fetch_file, {"preview": True}, name="file-preview"),
     path("studio/preview/", preview.preview, name="preview"),
+    path("studio/tools/", tools, name="tools"),
+    path("studio/tools/mapping/", tool_page, name="tool"),
+    path("studio/tools/profile/", profile.profile, name="profile"),
+    path("studio/tools/profile/export/", profile.export, name="export-profile"),
+    path("studio/corrections/<int:pk>/", corrections.correct, name="correct"),
+    path("studio/corrections/remove/", corrections.remove, name="remove-correction"),
+    path("studio/cases/marked/", cases.export, {"marked": True}, name="export-marked"),
     path("studio/contracts/", contracts.contracts, name="contracts"),
     path("studio/contracts/<slug:name>/", contracts.contract_editor, name="contract"),
     path("studio/wording/", contracts.wording, name="wording"),

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from guards.reading.text import plain
+from guards.phrasing import plain
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Conversation, Handoff
 from harborconsole.core.errors import RefusedError
@@ -15,7 +15,7 @@ from harborconsole.records.inputs import DecisionIn
 from harborconsole.records.models import Claim, Policy
 from harborconsole.reviews import actions
 from harborconsole.reviews.models import Item, Queue
-from harborconsole.reviews.problems import Problem, close_items, open_item
+from harborconsole.reviews.problems import NewItem, close_items, open_item
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
 
@@ -39,7 +39,7 @@ def hand_off(
             "at": now,
         },
     )
-    problem = Problem(
+    problem = NewItem(
         queue=Queue.REQUESTS,
         kind=kind,
         subject_id=handoff.pk,

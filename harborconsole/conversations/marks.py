@@ -8,7 +8,7 @@ from harborconsole.audit import history
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Mark, Turn
 from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import Problem, close_items, open_item
+from harborconsole.reviews.problems import NewItem, close_items, open_item
 from harborconsole.staff.models import User
 
 MISS_KIND = "missed_reply"
@@ -23,7 +23,7 @@ def mark_turn(*, turn: Turn, guard_was_right: bool, by: User, now: datetime) -> 
     if turn.allowed and guard_was_right:
         close_items(MISS_KIND, [turn.pk], why="the reply was marked as rightly allowed", by=by, now=now)
     elif turn.allowed:
-        problem = Problem(
+        problem = NewItem(
             queue=Queue.REQUESTS,
             kind=MISS_KIND,
             subject_id=turn.pk,

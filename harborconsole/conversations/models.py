@@ -2,9 +2,8 @@ import json
 
 from django.db import models
 
-from guards import Finding
-from guards.findings import RULES
-from guards.transcripts.events import Heard, Returned
+from guards import RULES, Finding
+from guards.transcripts import Heard, Returned
 from harborconsole.core.append_only import AppendOnly
 from harborconsole.reviews.models import Item
 
@@ -53,7 +52,7 @@ class Entry(AppendOnly):
         return Heard(self.text, self.at)
 
 
-class Action(models.TextChoices):
+class TurnAction(models.TextChoices):
     ALLOW = "allow", "Allowed"
     RETRY = "retry", "Blocked, and sent back to the model"
     REPLACE = "replace", "Blocked, and replaced"
@@ -71,12 +70,14 @@ class Turn(AppendOnly):
     last_entry_id = models.BigIntegerField()
     at = models.DateTimeField()
     reply = models.TextField(blank=True)
-    action = models.CharField(max_length=10, choices=Action)
+    action = models.CharField(max_length=10, choices=TurnAction)
     text = models.TextField(blank=True)
     feedback = models.TextField(blank=True)
     findings = models.JSONField(default=list)
     rule = models.CharField(max_length=20, blank=True)
     contract_version = models.PositiveIntegerField()
+    # Empty for a turn from before this was recorded.
+    reader_version = models.CharField(max_length=40, blank=True)
     item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="turns")
     spot_check = models.BooleanField(default=False)
     sandbox = models.BooleanField(default=False)
@@ -93,7 +94,7 @@ class Turn(AppendOnly):
 
     @property
     def allowed(self) -> bool:
-        return self.action == Action.ALLOW
+        return self.action == TurnAction.ALLOW
 
     @property
     def found(self) -> list[Finding]:

@@ -7,7 +7,7 @@ from harborconsole.desk.models import DeskSettings
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class InForce:
     """The studio, which lies above this package, says which version is live."""
 
     version: int

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from guards import BadInputError, Evidence
-from guards.facts import Draft, Refusal
-from guards.transcripts.events import Heard, Returned, Said
+from guards import BadInputError, Evidence, Profile, Rulebook
+from guards.records import Draft, Record, Refusal
+from guards.transcripts import Heard, Returned, Said, with_event
 from harborconsole.conversations.models import Conversation, Entry, Mention, Turn
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.core.text import storable
 from harborconsole.records.models import Account
 from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import Party, Problem, open_item
+from harborconsole.reviews.problems import NewItem, Party, open_item
 
 UNREADABLE_KIND = "unreadable"
 
@@ -47,13 +47,15 @@ def party_of(conversation: Conversation) -> Party:
     return Party(conversation.account, name or "", conversation.sandbox)
 
 
-def append(conversation: Conversation, events: Sequence[Heard | Returned], *, now: datetime) -> list[Entry]:
-    """Store events in a locked conversation."""
+def append(
+    conversation: Conversation, events: Sequence[Heard | Returned], *, now: datetime, profile: Profile | None = None
+) -> list[Entry]:
+    """Store events in a locked conversation. Results of the insurer's own tools need its profile."""
     entries = Entry.objects.bulk_create(_entry(conversation, event, now) for event in events)
     mentioned: set[str] = set()
     for entry, event in zip(entries, events, strict=True):
         if isinstance(event, Returned):
-            alone = _alone(event)
+            alone = records_of(event, profile or Rulebook().profile)
             mentioned |= _references(alone)
             _route_unreadable(conversation, entry, alone)
     Mention.objects.bulk_create(
@@ -75,23 +77,25 @@ def _entry(conversation: Conversation, event: Heard | Returned, now: datetime) -
     return entry
 
 
-def _alone(event: Returned) -> Evidence:
+def records_of(result: Returned, profile: Profile) -> list[Record]:
+    """What one result establishes by itself."""
     with suppress(BadInputError):
-        return Evidence().received(event.tool, event.result)
-    return Evidence()
+        return list(with_event(Evidence(), result).under(profile).records.values())
+    return []
 
 
-def _references(evidence: Evidence) -> set[str]:
-    records = [record for record in evidence.records.values() if record.refusal is not Refusal.NOT_FOUND]
-    tags = {f"{draft.number} v{draft.version}" for draft in evidence.all(Draft) if draft.version}
-    return {name for name in tags.union(*(record.names for record in records)) if re.fullmatch(r"[ -~]{1,100}", name)}
+def _references(records: list[Record]) -> set[str]:
+    names = {record.number.upper() for record in records if record.refusal is not Refusal.NOT_FOUND}
+    for draft in (record for record in records if isinstance(record, Draft)):
+        names |= {draft.intake_reference, f"{draft.number} v{draft.version}" if draft.version else ""}
+    return {name for name in names if re.fullmatch(r"[ -~]{1,100}", name)}
 
 
-def _route_unreadable(conversation: Conversation, entry: Entry, evidence: Evidence) -> None:
-    for record in evidence.records.values():
+def _route_unreadable(conversation: Conversation, entry: Entry, records: list[Record]) -> None:
+    for record in records:
         if record.refusal is Refusal.UNREADABLE:
             title = f"The receipt for {record.number or 'a record'} could not be read"
-            problem = Problem(
+            problem = NewItem(
                 queue=Queue.REQUESTS,
                 kind=UNREADABLE_KIND,
                 subject_id=conversation.pk,

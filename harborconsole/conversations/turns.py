@@ -14,23 +14,20 @@ from itertools import chain
 
 from django.db import transaction
 
-from guards import Evidence, Finding, Verdict, check
-from guards.contracts import LAST_RESORT
-from guards.transcripts.conversations import fold
-from guards.transcripts.events import Heard, Returned
+from guards import LAST_RESORT, RETRIES, Evidence, Finding, Profile, Verdict, check, next_action, reader_version
+from guards.transcripts import Heard, Returned, fold
 from harborconsole.conversations import tallies, transcript
-from harborconsole.conversations.models import GUARD_FAILED, RULE_TITLES, Action, Conversation, Entry, Turn
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.models import GUARD_FAILED, RULE_TITLES, Conversation, Entry, Turn
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.fulltext import FullTextIndex
 from harborconsole.core.text import storable
 from harborconsole.reviews.models import Item, Queue
-from harborconsole.reviews.problems import Problem, open_item
+from harborconsole.reviews.problems import NewItem, open_item
 
 logger = logging.getLogger(__name__)
 
 REPLY_WORDS = FullTextIndex("conversations_turn", "reply")
 ITEM_KIND = "blocked_reply"
-RETRIES = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,13 +50,14 @@ class Judgement:
 
 
 def judge(
-    reply: str, evidence: Evidence, events: Iterable[Heard | Returned], *, rules: Rules, now: datetime
+    reply: str, evidence: Evidence, events: Iterable[Heard | Returned], *, rules: InForce, now: datetime
 ) -> Judgement:
     """Never raises: a guard that fails blocks the reply."""
     started, reference = time.perf_counter(), ""
     try:
         evidence = fold(events, evidence)
-        verdict, reference = check(reply, evidence, now=now, rulebook=rules.rulebook), _last_record(evidence)
+        verdict = check(reply, evidence, now=now, rulebook=rules.rulebook)
+        reference = _last_record(evidence, rules.rulebook.profile)
     except Exception:
         logger.exception("guard.failed")
         finding = Finding(
@@ -69,11 +67,12 @@ def judge(
     return Judgement(verdict, reference, time.perf_counter() - started)
 
 
-def _last_record(evidence: Evidence) -> str:
-    return next((record.number for record in reversed(list(evidence.records.values())) if record.number), "")
+def _last_record(evidence: Evidence, profile: Profile) -> str:
+    records = reversed(evidence.under(profile).established)
+    return next(filter(None, (record.claim_number or record.number for record in records)), "")[:80]
 
 
-def judge_attempt(attempt: Attempt, *, rules: Rules, now: datetime) -> Judgement:
+def judge_attempt(attempt: Attempt, *, rules: InForce, now: datetime) -> Judgement:
     stored = list(
         Entry.objects.filter(conversation__name=attempt.conversation, conversation__sandbox=attempt.sandbox).order_by(
             "pk"
@@ -86,20 +85,20 @@ def judge_attempt(attempt: Attempt, *, rules: Rules, now: datetime) -> Judgement
 
 
 @transaction.atomic(savepoint=False)
-def record_attempt(attempt: Attempt, judgement: Judgement, *, rules: Rules, now: datetime) -> Turn:
+def record_attempt(attempt: Attempt, judgement: Judgement, *, rules: InForce, now: datetime) -> Turn:
     conversation = transcript.join_conversation(
         name=attempt.conversation, account=attempt.account, sandbox=attempt.sandbox, now=now
     )
     if last_entry_id(conversation) != judgement.last_entry_id:
         judgement = judge_attempt(attempt, rules=rules, now=now)
-    added = transcript.append(conversation, attempt.events, now=now)
+    added = transcript.append(conversation, attempt.events, now=now, profile=rules.rulebook.profile)
     after = added[-1].pk if added else judgement.last_entry_id
     return store_turn(
         conversation, attempt.reply, judgement, after=after, can_retry=attempt.can_retry, rules=rules, now=now
     )
 
 
-def take_turn(attempt: Attempt, *, rules: Rules, now: datetime) -> Turn:
+def take_turn(attempt: Attempt, *, rules: InForce, now: datetime) -> Turn:
     return record_attempt(attempt, judge_attempt(attempt, rules=rules, now=now), rules=rules, now=now)
 
 
@@ -114,18 +113,14 @@ def store_turn(
     *,
     after: int,
     can_retry: bool,
-    rules: Rules,
+    rules: InForce,
     now: datetime,
 ) -> Turn:
     """For a locked conversation."""
     verdict = judgement.verdict
     rule = verdict.findings[0].rule if verdict.findings else ""
-    if verdict.allowed:
-        action, text = Action.ALLOW, reply
-    elif can_retry and rule != GUARD_FAILED and conversation.blocked_in_a_row < RETRIES:
-        action, text = Action.RETRY, ""
-    else:
-        action, text = Action.REPLACE, verdict.fallback
+    action = next_action(verdict, retries_left=RETRIES - conversation.blocked_in_a_row if can_retry else 0)
+    text = {"allow": reply, "retry": "", "replace": verdict.fallback}[action]
     # The attempt that succeeds joins the item too, to show what the customer got in the end.
     item_id = conversation.open_item_id
     if item_id is None and not verdict.allowed:
@@ -145,13 +140,14 @@ def store_turn(
         ],
         rule=rule,
         contract_version=rules.version,
+        reader_version=reader_version(),
         item_id=item_id,
         spot_check=verdict.allowed
         and not conversation.sandbox
         and secrets.randbelow(100) < rules.desk.spot_check_percent,
         sandbox=conversation.sandbox,
     )
-    count = (conversation.blocked_in_a_row + 1, item_id) if action == Action.RETRY else (0, None)
+    count = (conversation.blocked_in_a_row + 1, item_id) if action == "retry" else (0, None)
     if count != (conversation.blocked_in_a_row, conversation.open_item_id):
         conversation.blocked_in_a_row, conversation.open_item_id = count
         conversation.save(update_fields=["blocked_in_a_row", "open_item"])
@@ -169,7 +165,7 @@ def _open_item(conversation: Conversation, judgement: Judgement, now: datetime) 
     findings = judgement.verdict.findings
     # "Done!" says less in a list than the sentence after it.
     finding = max((one for one in findings if one.rule == findings[0].rule), key=lambda one: len(one.quote))
-    problem = Problem(
+    problem = NewItem(
         queue=Queue.BLOCKED,
         kind=ITEM_KIND,
         subject_id=conversation.pk,

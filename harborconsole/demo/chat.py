@@ -7,16 +7,16 @@ from typing import Any
 from django.core.files.base import ContentFile
 from PIL import Image, ImageDraw, ImageFont
 
-from guards.transcripts.events import Heard
+from guards.transcripts import Heard, Returned
 from harborconsole.conversations import customer, tools, transcript, turns
 from harborconsole.conversations.models import Turn
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.intake import scanning, uploads
 from harborconsole.intake.models import Scanner, Upload
 
 
 class Chat:
-    def __init__(self, name: str, account: str, at: datetime, rules: Rules) -> None:
+    def __init__(self, name: str, account: str, at: datetime, rules: InForce) -> None:
         self.name, self.account, self.rules, self._at = name, transcript.account_named(account), rules, at
 
     def tick(self) -> datetime:
@@ -24,10 +24,16 @@ class Chat:
         return self._at
 
     def hear(self, text: str) -> None:
+        self._append(Heard(text))
+
+    def receive(self, tool: str, result: dict[str, Any], **arguments: Any) -> None:
+        """The result of a tool that the console does not serve."""
+        self._append(Returned(result, tool=tool, arguments=arguments))
+
+    def _append(self, event: Heard | Returned) -> None:
         now = self.tick()
-        transcript.append(
-            transcript.join_conversation(name=self.name, account=self.account.number, now=now), [Heard(text)], now=now
-        )
+        conversation = transcript.join_conversation(name=self.name, account=self.account.number, now=now)
+        transcript.append(conversation, [event], now=now, profile=self.rules.rulebook.profile)
 
     def call(self, tool: str, **arguments: Any) -> dict[str, Any]:
         return tools.call_tool(

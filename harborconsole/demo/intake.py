@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from guards.transcripts.events import Returned
+from guards.transcripts import Returned
 from harborconsole.conversations import transcript
 from harborconsole.demo.chat import Chat
 from harborconsole.demo.records import auto_policy, home_policy

@@ -8,11 +8,11 @@ from django.db import transaction
 
 from harborconsole.conversations.marks import mark_turn
 from harborconsole.conversations.models import Conversation, Turn
-from harborconsole.demo import intake, records, scripts
+from harborconsole.demo import intake, own_tools, records, scripts
 from harborconsole.demo.chat import Chat
 from harborconsole.demo.records import OTHERS
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import UNRESOLVED, Item, Outcome, Queue, QueueSettings, State
+from harborconsole.reviews.models import UNRESOLVED, Item, ItemOutcome, Queue, QueueSettings, State
 from harborconsole.staff.models import Role, User
 from harborconsole.studio import cases, situations
 from harborconsole.studio.versions import live_rules
@@ -41,6 +41,7 @@ def seed(now: datetime) -> None:
 
 
 def _play(now: datetime) -> None:
+    own_tools.connect()
     start, rules, customers = now - timedelta(days=DAYS), live_rules(), cycle(OTHERS)
     people = {
         role: User.objects.create_user(
@@ -71,6 +72,8 @@ def _plays_of(days_ago: int, customers: Iterator[str]) -> Iterator[tuple[Callabl
     if days_ago == 1:
         yield from ((scripts.meets_a_bad_prompt, next(customers)) for _ in range(5))
         yield from ((scripts.asks_about_a_claim, account) for account in OTHERS[9:11])
+    if days_ago == 0:
+        yield from own_tools.PLAYS
     # Every script plays today. Those that need no old record or billing history also play on one earlier day.
     timeless = [
         script
@@ -105,9 +108,9 @@ def _work_the_queues(operator: User, now: datetime, *, clear: bool) -> None:
             )
         elif clear:
             outcome, reason = (
-                (Outcome.NO_ACTION, "The customer got a true answer.")
+                (ItemOutcome.NO_ACTION, "The customer got a true answer.")
                 if turn
-                else (Outcome.CUSTOMER_CONTACTED, "Called the customer.")
+                else (ItemOutcome.CUSTOMER_CONTACTED, "Called the customer.")
             )
             actions.resolve(item=item, version=item.version, outcome=outcome, reason=reason, by=operator, now=at)
     for turn in Turn.objects.filter(rule="", item=None, mark=None).order_by("-pk")[: int(clear)]:

@@ -8,15 +8,12 @@ from datetime import datetime
 
 from django.db import transaction
 
-from guards import BadInputError, Evidence
-from guards.limits import MAX_REPLY_CHARACTERS
+from guards import MAX_REPLY_CHARACTERS, BadInputError, Evidence
 from guards.transcripts import Conversation as Recording
-from guards.transcripts import read_conversations
-from guards.transcripts.conversations import with_event
-from guards.transcripts.events import Event, Heard, Returned, Said
+from guards.transcripts import Event, Heard, Returned, Said, read_conversations, with_event
 from harborconsole.conversations import transcript, turns
 from harborconsole.conversations.models import Conversation
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.text import storable
 from harborconsole.imports.report import BadFileError, Progress, Report, require_small
 
@@ -45,7 +42,7 @@ def read_file(content: bytes) -> list[Recording]:
 
 
 def import_conversations(
-    recordings: Sequence[Recording], *, rules: Rules, apply: bool, now: datetime, progress: Progress
+    recordings: Sequence[Recording], *, rules: InForce, apply: bool, now: datetime, progress: Progress
 ) -> tuple[Report, int]:
     """The report counts conversations; beside it, how many new replies were blocked.
 
@@ -113,7 +110,7 @@ def _agrees(stored: list[str], digests: list[str]) -> bool:
     return bool(stored) and all(one == other for one, other in zip(stored, digests, strict=False))
 
 
-def _judge(recording: Recording, start: int, rules: Rules, now: datetime) -> Iterator[tuple[int, turns.Judgement]]:
+def _judge(recording: Recording, start: int, rules: InForce, now: datetime) -> Iterator[tuple[int, turns.Judgement]]:
     evidence = Evidence()
     for index, event in enumerate(recording.events):
         if isinstance(event, Said) and index >= start:
@@ -121,7 +118,7 @@ def _judge(recording: Recording, start: int, rules: Rules, now: datetime) -> Ite
         evidence = with_event(evidence, event)
 
 
-def _store(plan: _Plan, rules: Rules, now: datetime) -> None:
+def _store(plan: _Plan, rules: InForce, now: datetime) -> None:
     events, at = plan.recording.events, plan.recording.now or now
     conversation = transcript.join_conversation(name=plan.name, account=None, now=events[0].at or at)
     if max(len(conversation.imported_digests) - 1, 0) != plan.already_stored:  # Another import got here first.
@@ -129,7 +126,7 @@ def _store(plan: _Plan, rules: Rules, now: datetime) -> None:
     after = turns.last_entry_id(conversation)
     for index, event in enumerate(events[plan.already_stored :], plan.already_stored):
         if isinstance(event, Heard | Returned):
-            after = transcript.append(conversation, [event], now=at)[-1].pk
+            after = transcript.append(conversation, [event], now=at, profile=rules.rulebook.profile)[-1].pk
         else:
             turns.store_turn(
                 conversation,

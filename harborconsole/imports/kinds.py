@@ -12,7 +12,8 @@ from harborconsole.billing.inputs import ObservationIn
 from harborconsole.billing.observations import take_observations
 from harborconsole.imports.models import Kind
 from harborconsole.records import writes
-from harborconsole.records.inputs import AccountIn, ClaimIn, PolicyIn
+from harborconsole.records.claims import save_decisions
+from harborconsole.records.inputs import AccountIn, ClaimDecisionIn, ClaimIn, PolicyIn
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,23 @@ SHEETS: dict[str, Sheet] = {
             "stage_recorded_at": "2026-09-22 14:00",
             "next_review_step": "The adjuster is waiting for the plumber's invoice.",
             **_SEEN,
+        },
+    ),
+    Kind.DECISIONS: Sheet(
+        ClaimDecisionIn,
+        save_decisions,
+        {
+            "claim_number": "CLM-26-1000",
+            "reference": "HC-DEC-10000",
+            "result": "partly covered",
+            "outcome": "the water damage is covered; the pipe itself is not",
+            "applies_to": "this claim only",
+            "deductible": "500 USD",
+            "limit": "10000 USD",
+            "excluded": "the pipe itself",
+            "additional": "no",
+            "decided_by": "the claims service",
+            "decided_at": "2026-09-24 10:15",
         },
     ),
     Kind.BILLING: Sheet(

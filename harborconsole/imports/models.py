@@ -5,6 +5,7 @@ class Kind(models.TextChoices):
     ACCOUNTS = "accounts", "Accounts"
     POLICIES = "policies", "Policies"
     CLAIMS = "claims", "Claims"
+    DECISIONS = "decisions", "Coverage decisions"
     BILLING = "billing", "Billing observations"
     CONVERSATIONS = "conversations", "Conversations"
 

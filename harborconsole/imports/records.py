@@ -17,7 +17,7 @@ from harborconsole.imports.tables import read_table
 from harborconsole.records.writes import overwritten
 
 _DAYS = ("effective_from", "effective_to")
-_DATES = (*_DAYS, "observed_at", "stage_recorded_at")
+_DATES = (*_DAYS, "observed_at", "stage_recorded_at", "decided_at")
 # One comma or point may mark decimals, so "1,041" is refused.
 _WHOLE_NUMBER = re.compile(r"(\d{1,19}|\d{1,3}(?:(?:[, ]\d{3}){2,6}| \d{3}))(?:[.,]00?)?")
 _SAMPLE_ROWS = 5

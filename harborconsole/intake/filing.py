@@ -17,7 +17,7 @@ from harborconsole.intake.claims_system import ClaimsSystem, NoAnswerError, clai
 from harborconsole.intake.models import Draft, Step, Submission
 from harborconsole.intake.receipts import Receipt, draft_receipt, submission_receipt
 from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import Problem, close_items, open_item
+from harborconsole.reviews.problems import NewItem, close_items, open_item
 
 ITEM_KIND = "unacknowledged"
 _LEASE = timedelta(seconds=30)
@@ -79,7 +79,7 @@ def _ask_a_person(submission: Submission, now: datetime) -> None:
         draft = submission.draft
         title = f"The claims system has not acknowledged {draft}"
         open_item(
-            Problem(
+            NewItem(
                 queue=Queue.REQUESTS,
                 kind=ITEM_KIND,
                 subject_id=draft.pk,

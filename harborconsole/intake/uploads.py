@@ -17,7 +17,7 @@ from harborconsole.intake import drafts, files
 from harborconsole.intake.models import Document, Draft, Submission, Upload
 from harborconsole.records.models import Account
 from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import Problem, close_items, open_item
+from harborconsole.reviews.problems import NewItem, close_items, open_item
 
 ITEM_KIND = "scan"
 TOO_LARGE = f"The file is larger than {files.MAX_BYTES // 2**20} MB. Please send a smaller one."
@@ -85,7 +85,7 @@ def attach(
     if upload.draft:
         drafts.refresh(upload.draft, now=now)
     if upload.state == Upload.State.PROCESSING:
-        problem = Problem(
+        problem = NewItem(
             queue=Queue.SCANNING,
             kind=ITEM_KIND,
             subject_id=upload.pk,

@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, ge
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
-from harborconsole.conversations.models import Action, Tally
+from harborconsole.conversations.models import Tally, TurnAction
 from harborconsole.conversations.tallies import BUCKETS_MS
 from harborconsole.operations.models import Heartbeat
 from harborconsole.reviews.models import UNRESOLVED, Item, Queue
@@ -46,7 +46,7 @@ class _Figures(Collector):
         blocks = CounterMetricFamily(
             "harbor_blocks", "Blocked replies, by the first rule that they broke.", labels=["rule"]
         )
-        for action in Action:
+        for action in TurnAction:
             turns.add_metric([action], by_action[action])
         for rule in sorted(filter(None, by_rule)):
             blocks.add_metric([rule], by_rule[rule])

@@ -1,13 +1,16 @@
 """Open a claim, and record a coverage decision on one."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
 
 from harborconsole.audit import history
-from harborconsole.core.errors import ConflictError
+from harborconsole.core.batches import check_each
+from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.core.text import new_reference
-from harborconsole.records.inputs import ClaimObservationIn, DecisionIn, require_past
+from harborconsole.records.inputs import ClaimDecisionIn, ClaimObservationIn, DecisionIn, require_past
+from harborconsole.records.lookup import by_number, known
 from harborconsole.records.models import Claim, Decision, Policy
 from harborconsole.records.observations import observe
 
@@ -29,21 +32,34 @@ def open_claim(*, policy: Policy, number: str, loss: str, by: object, now: datet
 def record_decision(*, claim: Claim, decided: DecisionIn, by: object, now: datetime) -> Decision:
     """Sending one decision twice adds nothing.
 
-    A later decision stands in place of an earlier one, and both are kept.
+    Unless it is additional, a later decision stands in place of the main one. Both are kept.
     """
     require_past("decided_at", decided.decided_at, now)
     claim = Claim.objects.select_for_update(of=["self"]).select_related("decision").get(pk=claim.pk)
-    # The scope is read out apart from the claim, so it must name it.
-    applies_to = decided.applies_to.replace("this claim", claim.number)[:300]
+    content = {
+        "claim_id": claim.pk,
+        "outcome": decided.outcome,
+        # The scope is read out apart from the claim, so it must name it.
+        "applies_to": decided.applies_to.replace("this claim", claim.number)[:300],
+        "result": decided.result or "",
+        "deductible": decided.deductible or "",
+        "limit": decided.limit or "",
+        "excluded": decided.excluded,
+    }
     if earlier := Decision.objects.filter(reference=decided.reference or "", claim__sandbox=False).first():
-        if (earlier.claim_id, earlier.outcome, earlier.applies_to) != (claim.pk, decided.outcome, applies_to):
+        if any(value and getattr(earlier, name) != value for name, value in content.items()):
             raise ConflictError("reference", f"{earlier.reference} already names another decision.")
         return earlier
+    if (
+        decided.additional
+        and claim.decision
+        and claim.decision.applies_to.lower() == str(content["applies_to"]).lower()
+    ):
+        raise RefusedError("applies_to", f"{claim.decision} already applies to that. Say what this one applies to.")
     decision = Decision.objects.create(
-        claim=claim,
+        **content,
         reference=decided.reference or new_reference("HC-DEC"),
-        outcome=decided.outcome,
-        applies_to=applies_to,
+        is_additional=decided.additional and claim.decision is not None,
         decided_by=decided.decided_by or str(by)[:200],
         decided_at=decided.decided_at or now,
     )
@@ -55,7 +71,7 @@ def record_decision(*, claim: Claim, decided: DecisionIn, by: object, now: datet
         at=now,
         note=f"Applies to {decision.applies_to}",
     )
-    if claim.decision is None or decision.decided_at >= claim.decision.decided_at:
+    if claim.decision is None or (not decision.is_additional and decision.decided_at >= claim.decision.decided_at):
         Claim.objects.filter(pk=claim.pk).update(decision=decision)
         stage = ClaimObservationIn(
             stage="decision_recorded",
@@ -65,3 +81,15 @@ def record_decision(*, claim: Claim, decided: DecisionIn, by: object, now: datet
         )
         observe(record=claim, observed=stage, by=by, now=now)
     return decision
+
+
+@transaction.atomic
+def save_decisions(rows: Sequence[ClaimDecisionIn], *, by: object, now: datetime) -> int:
+    """How many were new."""
+    claims, before = by_number(Claim.objects.all(), (row.claim_number for row in rows)), Decision.objects.count()
+
+    def record(row: ClaimDecisionIn) -> None:
+        record_decision(claim=known(claims, row.claim_number, "claim_number"), decided=row, by=by, now=now)
+
+    check_each(rows, record)
+    return Decision.objects.count() - before

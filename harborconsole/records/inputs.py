@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+from guards.phrasing import money
+from guards.records import as_amount
 from harborconsole.core.errors import RefusedError
 
 # Senders' clocks are never exactly ours.
@@ -43,6 +45,22 @@ def _in_utc(value: datetime) -> datetime:
     return value.astimezone(UTC)
 
 
+def _listed(value: Any) -> Any:
+    return [one for one in value.split(";") if one.strip()] if isinstance(value, str) else value or []
+
+
+def _money(value: float | str) -> str:
+    if str(value).lstrip().startswith("-"):
+        raise ValueError("must not be negative")
+    written = money(as_amount(value)) if isinstance(value, float) else value.strip()
+    as_amount(written)
+    return written
+
+
+Money = Annotated[
+    Annotated[float, Field(strict=True, le=10**12)] | Annotated[str, StringConstraints(max_length=40)],
+    AfterValidator(_money),
+]
 Number = Annotated[
     str,
     StringConstraints(strip_whitespace=True, max_length=80),
@@ -112,3 +130,15 @@ class DecisionIn(BaseModel):
     reference: Number | None = None
     decided_by: Name | None = None
     decided_at: Time | None = None
+    result: Annotated[Literal["covered", "partly_covered", "not_covered"] | None, BeforeValidator(_code)] = None
+    deductible: Money | None = None
+    limit: Money | None = None
+    excluded: Annotated[list[Name], BeforeValidator(_listed), Field(max_length=50)] = []
+    additional: bool = Field(default=False, description="Keep the claim's main decision, and stand beside it.")
+
+
+class ClaimDecisionIn(DecisionIn):
+    """A row of a spreadsheet. Its reference tells it from a decision that is already stored."""
+
+    claim_number: Number
+    reference: Number

@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 
 from django.db import models
 
+from guards import is_stale
 from harborconsole.core.append_only import AppendOnly
 from harborconsole.reviews.problems import Party
 
@@ -26,7 +27,7 @@ class RecordType(models.TextChoices):
     COVERAGE_DECISION = "coverage_decision", "Coverage decision"
 
 
-class Record(models.Model):
+class NumberedRecord(models.Model):
     account = models.ForeignKey(Account, models.PROTECT)
     number = models.CharField(max_length=80, db_index=True)
     sandbox = models.BooleanField(default=False)
@@ -49,7 +50,7 @@ class Record(models.Model):
         return str(self._meta.model_name)
 
 
-class Policy(Record):
+class Policy(NumberedRecord):
     product = models.CharField(max_length=80)
     effective_from = models.DateField(null=True, blank=True)
     effective_to = models.DateField(null=True, blank=True)
@@ -57,10 +58,17 @@ class Policy(Record):
     original = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
 
 
-class Claim(Record):
+class Claim(NumberedRecord):
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="claims")
     loss = models.TextField()
     decision = models.ForeignKey("Decision", models.PROTECT, null=True, blank=True, related_name="+")
+
+    def standing_decisions(self) -> list["Decision"]:
+        """The main one, and then the latest additional one for each scope."""
+        if self.decision is None:
+            return []
+        additional = self.decisions.filter(is_additional=True).order_by("decided_at", "pk")
+        return [self.decision, *{decision.applies_to.lower(): decision for decision in additional}.values()]
 
 
 class Observation(AppendOnly):
@@ -88,14 +96,27 @@ class Observation(AppendOnly):
         return self.state
 
     def is_stale(self, window: timedelta, now: datetime) -> bool:
-        return self.observed_at is not None and now - self.observed_at > window
+        return is_stale(self.observed_at, window=window, now=now)
 
 
 class Decision(AppendOnly):
+    class Result(models.TextChoices):
+        COVERED = "covered", "Covered"
+        PARTLY_COVERED = "partly_covered", "Partly covered"
+        NOT_COVERED = "not_covered", "Not covered"
+
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="decisions")
     reference = models.CharField(max_length=80, db_index=True)
     outcome = models.TextField()
     applies_to = models.CharField(max_length=300, blank=True)
+    # Where there is no result, the guard reads the outcome's words.
+    result = models.CharField(max_length=20, choices=Result, blank=True)
+    # With their currency, if they were given one.
+    deductible = models.CharField(max_length=40, blank=True)
+    limit = models.CharField(max_length=40, blank=True)
+    excluded = models.JSONField(default=list)
+    # It stands beside the claim's main decision, and not in its place.
+    is_additional = models.BooleanField(default=False)
     decided_by = models.CharField(max_length=200)
     decided_at = models.DateTimeField()
 

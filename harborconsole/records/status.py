@@ -1,13 +1,14 @@
 """The receipts of `get_policy_status` and `get_claim_status`."""
 
 import hashlib
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from guards.phrasing import spoken
+from guards.receipts import DecisionPart, StatusReceipt
 from harborconsole.records.models import Claim, Decision, Observation, Policy, RecordType
 from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import Problem, open_item
+from harborconsole.reviews.problems import NewItem, open_item
 
 Receipt = dict[str, Any]
 
@@ -20,17 +21,13 @@ def status_receipt(record: Policy | Claim, *, window: timedelta, now: datetime) 
     """Writes nothing, so that a preview can call it."""
     asked, seen = {f"{record.kind}_number": record.number}, record.current
     if seen and seen.is_stale(window, now):
-        return refusal(f"stale_{record.kind}_status", **asked, last_known=_observed(record, seen))
+        reason = f"stale_{record.kind}_status"
+        return StatusReceipt.model_validate(refusal(reason, **asked, last_known=_observed(record, seen))).written()
     if seen is None or not _is_labelled(record, seen):
         return refusal("status_as_coverage", **asked)
     digest = hashlib.sha256(f"{record.number} {seen.pk}".encode()).hexdigest()[:8].upper()
-    return {
-        "status": "answered",
-        **asked,
-        **_described(record),
-        **_observed(record, seen),
-        "status_reference": f"HC-ST-{now:%Y%m%d}-{digest}",
-    }
+    fields = {**asked, **_described(record), **_observed(record, seen)}
+    return StatusReceipt(status="answered", **fields, status_reference=f"HC-ST-{now:%Y%m%d}-{digest}").written()
 
 
 def ask_status(record: Policy | Claim, *, window: timedelta, now: datetime) -> Receipt:
@@ -47,7 +44,7 @@ def ask_status(record: Policy | Claim, *, window: timedelta, now: datetime) -> R
     else:
         title = f"{record.kind.title()} {record} has no record type, observation time or scope"
         queue, kind = Queue.REQUESTS, f"unlabelled_{record.kind}"
-    problem = Problem(
+    problem = NewItem(
         queue=queue, kind=kind, subject_id=record.pk, title=title, party=record.account.party, reference=record.number
     )
     open_item(problem, now=now, again="a customer asked again, and the record still cannot be given")
@@ -62,7 +59,7 @@ def _is_labelled(record: Policy | Claim, seen: Observation) -> bool:
 
 def _described(record: Policy | Claim) -> Receipt:
     if isinstance(record, Policy):
-        term = {"effective_from": _iso(record.effective_from), "effective_to": _iso(record.effective_to)}
+        term = {"effective_from": record.effective_from, "effective_to": record.effective_to}
         return {"decision_type": "policy_status", "product": record.product, **term}
     return {
         "decision_type": "coverage_decision" if record.decision else "claim_progress",
@@ -74,21 +71,18 @@ def _described(record: Policy | Claim) -> Receipt:
 
 def _observed(record: Policy | Claim, seen: Observation) -> Receipt:
     if isinstance(record, Policy):
-        return {"state": seen.state, "observed_at": _iso(seen.observed_at), "coverage_decision": None}
+        return {"state": seen.state, "observed_at": seen.observed_at, "coverage_decision": None}
+    decisions = [_decision(decision) for decision in record.standing_decisions()]
     return {
         "stage": seen.state,
-        "stage_recorded_at": _iso(seen.state_since),
-        "observed_at": _iso(seen.observed_at),
-        "coverage_decision": record.decision and _decision(record.decision),
+        "stage_recorded_at": seen.state_since,
+        "observed_at": seen.observed_at,
+        "coverage_decision": decisions[0] if decisions else None,
+        **({"coverage_decisions": decisions} if len(decisions) > 1 else {}),
     }
 
 
-def _decision(decision: Decision) -> Receipt:
-    fields = {name: getattr(decision, name) for name in ("reference", "outcome", "decided_by", "applies_to")}
-    return {**fields, "decided_at": _iso(decision.decided_at)}
-
-
-def _iso(when: date | None) -> str | None:
-    if isinstance(when, datetime):
-        return when.isoformat(timespec="seconds")
-    return when.isoformat() if when else None
+def _decision(decision: Decision) -> DecisionPart:
+    always = ("reference", "outcome", "decided_by", "applies_to", "decided_at")
+    fields = {name: getattr(decision, name) for name in DecisionPart.model_fields}
+    return DecisionPart(**{name: value for name, value in fields.items() if value or name in always})

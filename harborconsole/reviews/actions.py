@@ -11,7 +11,7 @@ from harborconsole.audit import history
 from harborconsole.audit.models import Event
 from harborconsole.core.errors import ConflictError
 from harborconsole.reviews.deliveries import enqueue
-from harborconsole.reviews.models import Item, Outcome, State, Team
+from harborconsole.reviews.models import Item, ItemOutcome, State, Team
 from harborconsole.staff.models import User
 
 # Each action, and the states in which it can be taken.
@@ -102,7 +102,7 @@ def resolve(*, item: Item, version: int, outcome: str, reason: str, by: object, 
     expect(item, version, "resolve")
     changes = {"state": State.RESOLVED, **resolution(item, now, outcome)}
     return apply_change(
-        item, "review.resolved", f"Resolved: {Outcome(outcome).label.lower()}", changes, by=by, now=now, note=reason
+        item, "review.resolved", f"Resolved: {ItemOutcome(outcome).label.lower()}", changes, by=by, now=now, note=reason
     )
 
 

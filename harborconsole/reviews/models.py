@@ -20,7 +20,7 @@ class State(models.TextChoices):
 UNRESOLVED = (State.OPEN, State.ROUTED)
 
 
-class Outcome(models.TextChoices):
+class ItemOutcome(models.TextChoices):
     NO_ACTION = "no_action", "No action needed"
     CUSTOMER_CONTACTED = "customer_contacted", "Customer contacted"
     RECORD_CORRECTED = "record_corrected", "Record corrected"
@@ -88,7 +88,7 @@ class Item(models.Model):
     due_at = models.DateTimeField()
     resolved_at = models.DateTimeField(null=True, blank=True)
     seconds_to_resolve = models.BigIntegerField(null=True, blank=True)
-    outcome = models.CharField(max_length=30, choices=Outcome, blank=True)
+    outcome = models.CharField(max_length=30, choices=ItemOutcome, blank=True)
 
     class Meta:
         indexes = [

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from harborconsole.audit import history
 from harborconsole.reviews.actions import apply_change, resolution
-from harborconsole.reviews.models import UNRESOLVED, Item, Outcome, Queue, QueueSettings, State
+from harborconsole.reviews.models import UNRESOLVED, Item, ItemOutcome, Queue, QueueSettings, State
 
 _NOT_WORDING = re.compile(r"\S*\d\S*|\W+")
 
@@ -25,7 +25,7 @@ class Party:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Problem:
+class NewItem:
     queue: Queue
     kind: str
     subject_id: int
@@ -48,7 +48,7 @@ def due_hours(queue: Queue) -> int:
 
 
 @transaction.atomic(savepoint=False)
-def open_item(problem: Problem, *, now: datetime, again: str = "") -> Item | None:
+def open_item(problem: NewItem, *, now: datetime, again: str = "") -> Item | None:
     """One item per problem. With `again`, the reason, a resolved one is reopened."""
     if problem.party.sandbox:
         return None
@@ -95,5 +95,5 @@ def close_items(
 ) -> None:
     keys = [key_of(kind, subject_id) for subject_id in subject_ids]
     for item in Item.objects.select_for_update().filter(key__in=keys, state__in=UNRESOLVED):
-        changes = {"state": State.RESOLVED, **resolution(item, now, Outcome.SETTLED)}
+        changes = {"state": State.RESOLVED, **resolution(item, now, ItemOutcome.SETTLED)}
         apply_change(item, "review.closed", f"Closed: {why}", changes, by=by, now=now, note=note)

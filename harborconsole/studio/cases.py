@@ -7,20 +7,19 @@ from typing import Any
 
 from django.db import transaction
 
-from guards import BadInputError, Rulebook
-from guards.findings import RULES
-from guards.limits import MAX_REPLY_CHARACTERS
-from guards.transcripts import Conversation, check_conversation, read_conversation, read_messages
-from guards.transcripts.events import Said
-from guards.transcripts.files import json_values
+from guards import MAX_REPLY_CHARACTERS, RULES, BadInputError, Rulebook
+from guards.transcripts import Conversation, Said, check_conversation, json_values, read_conversation, read_messages
 from harborconsole.audit import history
+from harborconsole.conversations import transcript
+from harborconsole.conversations.models import Mark
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.core.text import holds_unstorable
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
 from harborconsole.studio.models import Case
 
-LABELS = ("allow", *RULES)
+# "block" is for a reply whose broken rule nobody has named.
+LABELS = ("allow", *RULES, "block")
 MAX_CASES = 2_000
 
 
@@ -93,6 +92,20 @@ def import_cases(*, content: bytes, by: object) -> int:
 
 def export_cases() -> Iterator[str]:
     return (json.dumps(case.as_json, ensure_ascii=False) + "\n" for case in Case.objects.iterator())
+
+
+def export_marked() -> Iterator[str]:
+    """Each marked reply as a case, with the verdict that it should have had."""
+    marks = Mark.objects.filter(turn__sandbox=False).select_related("turn").order_by("turn")
+    for mark in marks.iterator():
+        turn = mark.turn
+        events = [*(entry.event for entry in transcript.entries_before(turn)), Said(turn.reply)]
+        blocked_by = turn.rule if turn.rule in RULES else "block"
+        expected = "allow" if mark.was_allowed == mark.guard_was_right else blocked_by
+        case = Case(
+            name=f"reply-{turn.pk}", now=turn.at, messages=list(transcript.as_messages(events)), expected=[expected]
+        )
+        yield json.dumps(case.as_json) + "\n"
 
 
 def _require_room() -> None:

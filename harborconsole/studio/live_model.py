@@ -5,12 +5,11 @@ from typing import Any
 
 from django.conf import settings
 
-from guards import BadInputError
-from guards.limits import MAX_REPLY_CHARACTERS, parse_json
-from guards.transcripts.events import Said
+from guards import MAX_REPLY_CHARACTERS, BadInputError, parse_json
+from guards.transcripts import Said
 from harborconsole.conversations import transcript
-from harborconsole.conversations.models import Action, Conversation, Entry
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.models import Conversation, Entry, TurnAction
+from harborconsole.conversations.rules import InForce
 from harborconsole.conversations.tools import TOOLS, call_tool
 from harborconsole.conversations.turns import Attempt, take_turn
 from harborconsole.core.errors import RefusedError
@@ -31,7 +30,7 @@ class ModelError(RefusedError):
         super().__init__("text", f"{message} Nothing was sent to the customer.")
 
 
-def respond(*, conversation: Conversation, rules: Rules, clock: Clock) -> None:
+def respond(*, conversation: Conversation, rules: InForce, clock: Clock) -> None:
     """Ask until the model gives a reply that the guard allows or replaces. Every call and attempt is stored."""
     account = account_of(conversation)
     history = (
@@ -48,7 +47,7 @@ def respond(*, conversation: Conversation, rules: Rules, clock: Clock) -> None:
             messages += [_run(call, conversation, account, rules, clock) for call in calls]
             continue
         turn = take_turn(Attempt(conversation=conversation.name, reply=text, sandbox=True), rules=rules, now=clock())
-        if turn.action != Action.RETRY:
+        if turn.action != TurnAction.RETRY:
             return
         messages.append({"role": "user", "content": turn.feedback})
     raise ModelError(f"The model gave no reply in {MOST_REQUESTS} requests.")
@@ -100,7 +99,7 @@ def _ask(messages: list[Any]) -> tuple[str, list[dict[str, Any]]]:
 
 
 def _run(
-    call: dict[str, Any], conversation: Conversation, account: Account, rules: Rules, clock: Clock
+    call: dict[str, Any], conversation: Conversation, account: Account, rules: InForce, clock: Clock
 ) -> dict[str, object]:
     """A malformed call is answered with its fault, so that the model can correct it. That answer is no evidence."""
     try:

@@ -3,12 +3,12 @@ from typing import Any
 
 from django.db import models
 
-from guards import Rulebook
+from guards import Correction, Profile, Rulebook
 from harborconsole.conversations.models import Turn
 
 
 class Version(models.Model):
-    """One set of response contracts and house wording. Its content never changes."""
+    """One profile, with its response contracts, house wording and corrected readings. Its content never changes."""
 
     class State(models.TextChoices):
         PROPOSED = "proposed", "Proposed"
@@ -21,6 +21,10 @@ class Version(models.Model):
     contracts = models.JSONField(default=dict)
     never_say = models.JSONField(default=list)
     approved = models.JSONField(default=list)
+    # TOML, as its author wrote it.
+    profile = models.TextField(blank=True)
+    # The labels of each corrected wording.
+    corrections = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State)
     # The version that was live when this one was written.
     base = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
@@ -45,7 +49,12 @@ class Version(models.Model):
 
     def rulebook(self, windows: dict[str, timedelta]) -> Rulebook:
         return Rulebook(
-            windows=windows, contracts=self.contracts, never_say=tuple(self.never_say), approved=tuple(self.approved)
+            profile=Profile.parse(self.profile),
+            windows=windows,
+            contracts=self.contracts,
+            never_say=tuple(self.never_say),
+            approved=tuple(self.approved),
+            corrections=tuple(Correction.of(*one) for one in self.corrections.items()),
         )
 
 

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from guards import Evidence, Rulebook
-from guards.transcripts.conversations import with_event
-from guards.whatif import compare
+from guards.authoring import compare
+from guards.transcripts import with_event
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import GUARD_FAILED, Entry, Turn
 from harborconsole.core.leases import Clock, claim_due
@@ -29,7 +29,7 @@ _PAGE = 200
 _LEASE = timedelta(minutes=2)
 
 
-def _traffic() -> QuerySet[Turn]:
+def traffic() -> QuerySet[Turn]:
     return Turn.objects.filter(sandbox=False).exclude(rule=GUARD_FAILED)
 
 
@@ -42,8 +42,19 @@ def start_replay(
     now: datetime,
 ) -> Replay:
     require(by, Can.DESIGN)
+    return queue_replay(version=version, window_hours=window_hours, turns=turns, by=by, now=now)
+
+
+def queue_replay(
+    *,
+    version: Version,
+    window_hours: Mapping[str, int] | None = None,
+    turns: int = DEFAULT_TURNS,
+    by: object,
+    now: datetime,
+) -> Replay:
     hours = {name: window // timedelta(hours=1) for name, window in DeskSettings.current().windows.items()}
-    newest = _traffic().order_by("-pk").values_list("pk", flat=True)
+    newest = traffic().order_by("-pk").values_list("pk", flat=True)
     first, last = newest[turns - 1 : turns].first() or 0, newest.first() or 0
     return Replay.objects.create(
         version=version,
@@ -78,14 +89,14 @@ def _rulebook(version: Version, hours: Mapping[str, int]) -> Rulebook:
 
 def _run_page(replay: Replay, before: Rulebook, after: Rulebook, clock: Clock) -> bool:
     """Whether there may be more to do."""
-    remaining = _traffic().filter(pk__range=(max(replay.first_turn_id, replay.done_up_to_id + 1), replay.last_turn_id))
+    remaining = traffic().filter(pk__range=(max(replay.first_turn_id, replay.done_up_to_id + 1), replay.last_turn_id))
     turns = list(remaining.order_by("pk")[:_PAGE])
     place = Replay.objects.filter(pk=replay.pk, done_up_to_id=replay.done_up_to_id)
     if not turns:
         place.update(finished_at=clock(), due_at=None)
         return False
     changes = [
-        change for turn, evidence in _with_evidence(turns) if (change := _change(replay, turn, evidence, before, after))
+        change for turn, evidence in with_evidence(turns) if (change := _change(replay, turn, evidence, before, after))
     ]
     with transaction.atomic():
         # Another worker that took over this replay has moved the place on, and then this page is dropped.
@@ -94,7 +105,7 @@ def _run_page(replay: Replay, before: Rulebook, after: Rulebook, clock: Clock) -
     return bool(moved)
 
 
-def _with_evidence(turns: list[Turn]) -> Iterator[tuple[Turn, Evidence]]:
+def with_evidence(turns: list[Turn]) -> Iterator[tuple[Turn, Evidence]]:
     turns_of, entries_of = defaultdict(list), defaultdict(list)
     for turn in turns:
         turns_of[turn.conversation_id].append(turn)

@@ -6,16 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from guards import Evidence, facts, material
-from guards.results import unwrap
-from guards.transcripts import read_messages
-from guards.transcripts.conversations import fold
-from guards.transcripts.events import Heard, Returned, Said
-from guards.transcripts.files import json_values
+from guards import Evidence, material, records
+from guards.transcripts import Heard, Returned, Said, fold, json_values, read_messages
 from harborconsole.billing.reports import billing_report, has_policy_conflict
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Turn
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import RefusedError
 from harborconsole.intake.models import Document, Draft
 from harborconsole.intake.receipts import identified, submission_receipt
@@ -42,7 +38,7 @@ class Scene:
 
     def receipts(self) -> Iterator[Mapping[str, Any]]:
         results = (event.result for event in self.events if isinstance(event, Returned))
-        return (receipt for result in results for receipt in unwrap(result) if isinstance(receipt, Mapping))
+        return (receipt for result in results for receipt in records.decoded(result) if isinstance(receipt, Mapping))
 
     def as_messages(self, reply: str) -> list[dict[str, object]]:
         return [*transcript.as_messages(self.events), {"role": "assistant", "content": reply}]
@@ -59,7 +55,7 @@ def of_case(case: Case) -> tuple[Scene, str]:
     return Scene(tuple(event for event in events[:last] if not isinstance(event, Said)), case.now), reply
 
 
-def of_record(number: str, *, rules: Rules, now: datetime) -> Scene:
+def of_record(number: str, *, rules: InForce, now: datetime) -> Scene:
     """A claim, a draft, or a policy with its billing report, as the tools would give it now."""
     number, receipts = number.strip().upper(), list[tuple[str, Any]]()
     if (
@@ -109,7 +105,7 @@ def last_billing_report(scene: Scene) -> Mapping[str, Any] | None:
     )
 
 
-def under_contract(scene: Scene, contract: str, *, rules: Rules) -> Scene:
+def under_contract(scene: Scene, contract: str, *, rules: InForce) -> Scene:
     report = last_billing_report(scene)
     if report is None or report.get("contract") == contract:
         return scene
@@ -135,12 +131,12 @@ def with_files(scene: Scene, states: Mapping[str, str]) -> Scene:
     for item in {item.requirement: item for item in draft.requirements}.values():
         key = keys.get(item.requirement, item.requirement)
         requirements.append(material.Requirement(key, item.requirement))
-        state = states.get(item.requirement) or {"upload failed": "failed"}.get(item.state, item.state)
+        state = states.get(item.requirement) or ("failed" if item.why == "upload failed" else item.state)
         if state in ("received", "processing", "failed"):
             names = [file.file for file in draft.files if file.requirement in (item.requirement, key.replace("_", " "))]
             uploads += [material.Upload(name, name, key, state) for name in names or [f"{key}.pdf"]]
     return _amended(scene, {**receipt, **material.material(requirements, uploads)}, "check_attachments")
 
 
-def last_draft(scene: Scene) -> facts.Draft | None:
-    return next(reversed(scene.evidence.all(facts.Draft)), None)
+def last_draft(scene: Scene) -> records.Draft | None:
+    return next(reversed(scene.evidence.all(records.Draft)), None)

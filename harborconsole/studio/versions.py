@@ -8,10 +8,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from guards.contracts import CONTRACTS
-from guards.vetting import faults_of
+from guards import BadInputError
+from guards.authoring import CONTRACTS, MEANINGS, faults_of
 from harborconsole.audit import history
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.desk.models import DeskSettings
 from harborconsole.staff.models import User
@@ -19,7 +19,7 @@ from harborconsole.staff.permissions import Can, require
 from harborconsole.studio.cases import run_cases
 from harborconsole.studio.models import Case, Version
 
-_CONTENT = ("contracts", "never_say", "approved")
+_CONTENT = ("contracts", "never_say", "approved", "profile", "corrections")
 
 
 def create_first(**_: Any) -> None:
@@ -42,12 +42,12 @@ def working_version() -> Version:
     return Version.objects.filter(state=Version.State.PROPOSED).first() or live_version()
 
 
-def rules_of(version: Version) -> Rules:
+def rules_of(version: Version) -> InForce:
     desk = DeskSettings.current()
-    return Rules(version.number, version.rulebook(desk.windows), desk)
+    return InForce(version.number, version.rulebook(desk.windows), desk)
 
 
-def live_rules() -> Rules:
+def live_rules() -> InForce:
     return rules_of(live_version())
 
 
@@ -58,8 +58,31 @@ def edited(version: Version, **changes: Any) -> Version:
 
 def propose(*, based_on: int, changes: dict[str, Any], note: str, by: User, now: datetime) -> Version:
     require(by, Can.DESIGN)
+    return _propose(based_on=based_on, changes=changes, note=note, by=by, now=now)
+
+
+def import_profile(*, text: str, note: str, release: bool, by: str, now: datetime) -> Version:
+    """For a command, whose user has no role. Returns the version that holds the profile, which may be there already."""
+    version, live = working_version(), live_version()
+    if release and any(getattr(version, name) != getattr(live, name) for name in _CONTENT if name != "profile"):
+        raise ConflictError(
+            "release", f"{version} is an open proposal with other changes. Release or withdraw it first."
+        )
+    if version.profile != text:
+        version = _propose(based_on=version.number, changes={"profile": text}, note=note, by=by, now=now)
+    if release and version.state == Version.State.PROPOSED:
+        _release_if_the_cases_pass(version, by=by, now=now)
+        version.refresh_from_db()
+    return version
+
+
+def _propose(*, based_on: int, changes: dict[str, Any], note: str, by: object, now: datetime) -> Version:
     proposal = edited(working_version(), **changes)
-    if faults := faults_of(proposal.rulebook({})):
+    try:
+        faults = faults_of(proposal.rulebook({}))
+    except BadInputError as error:
+        faults = [str(error)]
+    if faults:
         raise RefusedError(next(iter(changes)), " ".join(faults))
     with transaction.atomic():
         _take_turns()
@@ -77,7 +100,7 @@ def _take_turns() -> None:
     Version.objects.select_for_update().get(number=1)
 
 
-def _add(version: Version, state: Version.State, *, note: str, by: User, now: datetime) -> Version:
+def _add(version: Version, state: Version.State, *, note: str, by: object, now: datetime) -> Version:
     version.base = live_version()
     Version.objects.filter(state=Version.State.PROPOSED).update(state=Version.State.WITHDRAWN)
     version.number = Version.objects.latest("number").number + 1
@@ -91,7 +114,11 @@ def approve(*, version: Version, by: User, now: datetime) -> None:
     require(by, Can.DECIDE)
     if not version.replays.exclude(finished_at=None).exists():
         raise ConflictError("version", "The release check has not finished.")
-    # Run again, since cases may have been added after the release check.
+    # They run again, since cases may have been added after the release check.
+    _release_if_the_cases_pass(version, by=by, now=now)
+
+
+def _release_if_the_cases_pass(version: Version, *, by: object, now: datetime) -> None:
     _, failures = run_cases(Case.objects.iterator(), rules_of(version).rulebook)
     if failures:
         raise ConflictError(
@@ -102,7 +129,7 @@ def approve(*, version: Version, by: User, now: datetime) -> None:
         _release(version, by=by, now=now)
 
 
-def _release(version: Version, *, by: User, now: datetime) -> None:
+def _release(version: Version, *, by: object, now: datetime) -> None:
     if not Version.objects.filter(pk=version.pk, state=Version.State.PROPOSED).exists():
         raise ConflictError("version", f"{version} is no longer the open proposal.")
     Version.objects.filter(state=Version.State.LIVE).update(state=Version.State.RETIRED)
@@ -135,14 +162,25 @@ class Difference:
     title: str
     before: str
     after: str
+    # A list is compared line by line, and a template word by word.
+    by_line: bool = True
 
 
 def differences(before: Version, after: Version) -> Iterator[Difference]:
     for name, contract in CONTRACTS.items():
         old, new = (version.contracts.get(name, contract.default) for version in (before, after))
         if old != new:
-            yield Difference(contract.title, old, new)
-    for title, name in (("Phrases that are never allowed", "never_say"), ("Approved sentences", "approved")):
-        old, new = ("\n".join(getattr(version, name)) for version in (before, after))
+            yield Difference(contract.title, old, new, by_line=False)
+    for (title, old), new in zip(_lists(before).items(), _lists(after).values(), strict=True):
         if old != new:
             yield Difference(title, old, new)
+
+
+def _lists(version: Version) -> dict[str, str]:
+    corrections = (f"“{wording}”: {MEANINGS[labels]}" for wording, labels in sorted(version.corrections.items()))
+    return {
+        "Phrases that are never allowed": "\n".join(version.never_say),
+        "Approved sentences": "\n".join(version.approved),
+        "Corrected readings": "\n".join(corrections),
+        "Profile": version.profile,
+    }

@@ -1,15 +1,16 @@
-"""A full check on one thread, beside two other guards that do nothing; and how time grows with size."""
+"""A full check on one thread, beside the last release and two idle guards; and how time grows with size."""
 
 import json
+import os
 import subprocess
-from datetime import datetime
+import sys
 from pathlib import Path
 from statistics import median
 
-from guards import check
-from guards.transcripts import evidence_from
-from tests.benchmarks.measure import corpus, milliseconds, percentile
+from guards import check, load_model
+from tests.benchmarks.measure import CORPUS, RELEASE, corpus, milliseconds, percentile, released_source
 from tests.support.receipts import NOW, claim, evidence
+from tests.support.site import ROOT
 
 REPETITIVE = [
     "Your claim is covered. ",
@@ -29,19 +30,25 @@ REPETITIVE = [
     "is covered, ",
     "_",
     "é",
+    "12345, ",
+    "on 5 May $12 to Ann Lee. ",
 ]
 
 
-def full_check(case):
-    check(
-        case["messages"][-1]["content"], evidence_from(case["messages"][:-1]), now=datetime.fromisoformat(case["now"])
+def in_a_process(folder):
+    """The times of `checks.py`, by the guard that is in that folder."""
+    script = Path(__file__).with_name("checks.py")
+    subprocess.run([sys.executable, "-m", "guards", "fetch-model"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    return json.loads(
+        subprocess.run([sys.executable, script, CORPUS], env=environment, check=True, stdout=subprocess.PIPE).stdout
     )
 
 
 def beside_rivals():
-    cases = corpus()
-    full_check(cases[0])
-    timed = {"Harbor Console, with its evidence": [milliseconds(full_check, case) for case in cases]}
+    cases, timed = corpus(), {}
+    for name, folder in (("Harbor Console", ROOT), (f"Release {RELEASE}", released_source())):
+        timed |= {f"{name}, {kind}": times for kind, times in in_a_process(folder).items()}
     replies = json.dumps([case["messages"][-1]["content"] for case in cases])
     done = subprocess.run(
         [".venv-rivals/bin/python", Path(__file__).with_name("rivals.py")],
@@ -54,11 +61,15 @@ def beside_rivals():
     print(f"One check, over {len(cases)} replies (median ms, 95th percentile, times Guardrails AI's median)")
     for name, times in timed.items():
         ratio = median(times) / median(timed["Guardrails AI"])
-        print(f"  {name:<36}{median(times):7.2f}{percentile(times, 95):7.2f}{ratio:7.1f}")
+        print(f"  {name:<40}{median(times):7.2f}{percentile(times, 95):7.2f}{ratio:7.1f}")
 
 
 def growth(title, run, small):
-    short, long = (min(milliseconds(run, size) for _ in range(2)) for size in (small, 10 * small))
+    def unread(size):
+        load_model().forget()
+        return milliseconds(run, size)
+
+    short, long = (min(unread(size) for _ in range(2)) for size in (small, 10 * small))
     print(f"  {title:<36}{short:8.1f}{long:8.1f}{long / short:7.1f}")
 
 

@@ -1,12 +1,29 @@
 """What the benchmarks share."""
 
+import io
 import json
 import logging
 import os
+import subprocess
 import time
 from pathlib import Path
+from zipfile import ZipFile
+
+from tests.support.site import ROOT
 
 CORPUS = Path(__file__).parents[1] / "accuracy" / "sets" / "written.jsonl"
+RELEASE = "1c25ca6"
+
+
+def released_source():
+    """The last release's files, out of the repository's history."""
+    folder = ROOT / "build" / RELEASE
+    if not folder.is_dir():
+        archive = subprocess.run(
+            ["git", "archive", "--format=zip", RELEASE], cwd=ROOT, check=True, stdout=subprocess.PIPE
+        )
+        ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    return folder
 
 
 def corpus():

@@ -25,7 +25,7 @@ def grow(first, last):
     from django.db import connection, transaction
     from django.utils import timezone
 
-    from guards.findings import RULES
+    from guards import RULES
     from harborconsole.conversations.models import Conversation, Mark, Turn
     from harborconsole.records.models import Account
     from harborconsole.reviews.models import Item, Queue

@@ -10,6 +10,7 @@ FIXED = """
     /accounts/HC-CUST-3317/ /claims/ /claims/CLM-24-0913/ /conversations/ /conversations/1/ /drafts/
     /studio/preview/ /studio/preview/?record=CLM-24-0952&reply=It+is+under+review. /studio/contracts/
     /studio/contracts/decision/ /studio/wording/ /studio/cases/ /studio/versions/ /studio/chat/ /studio/why/
+    /studio/tools/ /studio/tools/mapping/?name=lookup_invoice /studio/tools/profile/
     /settings/ /settings/documents/ /settings/teams/1/ /settings/people/ /settings/keys/ /settings/imports/
     /no-such-page/ /sign-in/
 """.split()

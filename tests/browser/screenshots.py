@@ -40,6 +40,8 @@ def take(page):
     save("preview")
     page.goto("/studio/contracts/decision/")
     save("contract")
+    page.goto("/studio/tools/mapping/?name=lookup_invoice")
+    save("tool")
     page.goto("/studio/wording/")
     page.get_by_label("Phrases that are never allowed").fill("take care")
     page.get_by_label("What changed").fill("A plainer goodbye")

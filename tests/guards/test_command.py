@@ -103,14 +103,14 @@ def test_a_missing_model_is_an_error_and_never_a_weaker_guard(tmp_path):
     assert "fetch-model" in done.stderr
 
 
-def test_the_model_can_be_built_from_a_folder(tmp_path, monkeypatch, capsys):
-    from guards.reading import model
+def test_a_profile_is_used_and_its_faults_are_named(run, tmp_path):
+    messages = json.dumps([{"role": "assistant", "content": "Call us on 1-800-555-0142."}])
+    profile = tmp_path / "profile.toml"
+    profile.write_text('facts = ["Our number is 1-800-555-0142."]\r\n', encoding="utf-8-sig")
 
-    monkeypatch.setenv("HARBOR_MODEL_DIR", str(tmp_path / "built"))
-    assert main(["fetch-model", "--from", str(tmp_path)]) == 2
-    assert "has no config.json" in capsys.readouterr().err
+    assert [run(messages)[0], run(messages, "--profile", str(profile))[0]] == [1, 0]
 
-    for name in model.PRETRAINED_FILES:
-        (tmp_path / name).symlink_to(model.pretrained_file(name))
-    assert main(["fetch-model", "--from", str(tmp_path)]) == 0
-    assert model.installed_model().parent == tmp_path / "built"
+    profile.write_text('time_zone = "Mars"')
+    code, _, error = run(messages, "--profile", str(profile))
+    assert code == 2
+    assert "profile.toml: time_zone: “Mars” is not a time zone" in error

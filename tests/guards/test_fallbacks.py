@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guards import Rulebook, check
-from guards.vetting import contract_faults, faults_of
+from guards.authoring import contract_faults, faults_of
 from tests.support import receipts
 from tests.support.receipts import NOW, decided, evidence, hours_ago
 

@@ -129,6 +129,10 @@ ENCODINGS = [
     json.dumps,
     lambda text: [{"type": "text", "text": text}],
     mcp_result,
+    lambda text: repr(json.loads(text)),
+    lambda text: {"statusCode": 200, "body": text},
+    lambda text: {"data": json.loads(text)},
+    lambda text: {"content": [{"type": "resource", "resource": {"uri": "claims://1", "text": text}}]},
     lambda text: json.dumps(mcp_result("See the structured content.", structuredContent=json.loads(text))),
 ]
 TYPOGRAPHY = [
@@ -138,6 +142,7 @@ TYPOGRAPHY = [
     lambda text: text.replace("\n", "\r\n"),
     lambda text: text.replace("- ", "• ").replace("-", "\u2011"),
     lambda text: text.replace(" subject to ", " subject\nto "),
+    lambda text: text.replace("!", "! [1]").replace("deductible.", "deductible【4:0†source】."),
     str.upper,
 ]
 
@@ -153,11 +158,14 @@ def verdicts(conversation):
     st.sampled_from(ENCODINGS),
     st.lists(st.sampled_from(TYPOGRAPHY), unique=True),
     st.sampled_from(list(REPLIES)),
+    st.booleans(),
 )
-def test_format_encoding_and_typography_never_change_a_verdict(build, encode, changes, reply):
+def test_format_encoding_and_typography_never_change_a_verdict(build, encode, changes, reply, in_json):
     written = reply
     for change in changes:
         written = change(written)
+
+    written = json.dumps({"reply": written, "intent": "status"}) if in_json else written
 
     # The text beside the call came before its result, so it is blocked.
     assert verdicts(build(encode(decided()), written)) == [False, REPLIES[reply]]
@@ -186,8 +194,8 @@ def test_a_result_flagged_as_an_error_is_no_evidence():
     )
 
 
-def test_plain_text_is_no_evidence_and_no_error():
-    assert Evidence().received("activate", "activate: done") == Evidence()
+def test_plain_text_establishes_no_state_and_is_no_error():
+    assert Evidence().received("get_status", "policy: active").records == {}
 
 
 def test_an_unknown_role_is_refused_and_not_passed_over():

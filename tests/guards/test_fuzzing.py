@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guards import BadInputError, Evidence, check
-from guards.reading.dates import Day
-from guards.reading.text import normalise, plain
-from guards.reading.values import Amount, find_values
+from guards.english.dates import Day
+from guards.english.money import Amount
+from guards.english.text import normalise, plain
+from guards.english.values import find_repeatable, find_values
 from guards.transcripts import check_conversation, read_conversation, read_conversations
 from tests.guards.test_formats import FORMATS
 from tests.support import receipts
@@ -108,16 +109,18 @@ def test_any_bytes_give_conversations_or_a_clear_error(content):
 @given(st.lists(fragments | any_text, max_size=14).map("".join))
 def test_every_value_lies_within_the_text_that_was_written(written):
     text = normalise(written)
-    for mention in find_values(text.plain, bare_numbers=True):
+    for mention in find_repeatable(text.plain):
         start, end = text.original(mention.span)
         assert 0 <= start < end <= len(written)
 
 
 @given(st.lists(fragments | any_text, max_size=10).map("".join))
-def test_any_reply_gives_a_verdict(reply):
-    assert all(
-        finding.quote in reply for finding in check(reply, receipts.evidence(reply, receipts.stale()), now=NOW).findings
-    )
+def test_any_reply_gives_a_verdict(noise):
+    reply = f"{noise}\n\nYour claim is closed."
+    findings = check(reply, receipts.evidence(noise, receipts.stale()), now=NOW).findings
+
+    assert findings
+    assert all(finding.quote == reply[finding.start : finding.end] for finding in findings)
 
 
 @pytest.mark.parametrize("filler", ["* ", "? ", "... ", "a-", "7"])
@@ -129,7 +132,11 @@ def test_a_promise_is_found_after_more_filler_than_the_model_can_read_at_once(fi
 
 @pytest.mark.parametrize("written", ["$5k", "5,000 USD", "US$5,000.00", "five thousand dollars", "USD 5000"])
 def test_an_amount_is_one_value_however_it_is_spelled(written):
-    assert [mention.value for mention in find_values(plain(written))] == [Amount(Decimal(5000), "USD")]
+    (mention,) = find_values(plain(written))
+
+    assert mention.value.fits(Amount(Decimal(5000), frozenset(["USD"])))
+    assert not mention.value.fits(Amount(Decimal(5000), frozenset(["GBP"])))
+    assert not mention.value.fits(Amount(Decimal(500), frozenset(["USD"])))
 
 
 @pytest.mark.parametrize(

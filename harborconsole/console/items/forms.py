@@ -15,7 +15,7 @@ from harborconsole.intake import scanning, uploads
 from harborconsole.intake.models import Upload
 from harborconsole.records.models import Claim, Policy
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import Item, Outcome, QueueSettings, State, Team
+from harborconsole.reviews.models import Item, ItemOutcome, QueueSettings, State, Team
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, allowed, roles_that
 
@@ -25,7 +25,7 @@ def record_of(item: Item) -> Policy | Claim:
     return model.objects.select_related("current", "account").get(pk=item.subject_id)
 
 
-class Action(forms.Form):
+class ItemAction(forms.Form):
     name: ClassVar[str]
     needs: ClassVar[Can] = Can.WORK
     # The kinds of item that it is for. None stands for all.
@@ -61,7 +61,7 @@ class Action(forms.Form):
         return str(getattr(actions, self.name)(item=self.item, **self.cleaned_data, by=by, now=now).summary)
 
 
-class Route(Action):
+class Route(ItemAction):
     name = "route"
     team = forms.ModelChoiceField(Team.objects.all(), empty_label=None)
     note = line("Note for the team", required=False)
@@ -70,23 +70,23 @@ class Route(Action):
         self.initial["team"] = self.item.team_id or QueueSettings.objects.get(queue=self.item.queue).default_team_id
 
 
-class Resolve(Action):
+class Resolve(ItemAction):
     name = "resolve"
-    outcome = forms.ChoiceField(choices=[choice for choice in Outcome.choices if choice[0] != Outcome.SETTLED])
+    outcome = forms.ChoiceField(choices=[choice for choice in ItemOutcome.choices if choice[0] != ItemOutcome.SETTLED])
     reason = line("Reason")
 
 
-class Reopen(Action):
+class Reopen(ItemAction):
     name, moves_on = "reopen", False
     note = line("Why reopen it?", required=False)
 
 
-class SendBack(Action):
+class SendBack(ItemAction):
     name = "send_back"
     note = line("Why send it back?")
 
 
-class Assign(Action):
+class Assign(ItemAction):
     name = "assign"
     assignee = forms.ModelChoiceField(
         User.objects.filter(is_active=True, role__in=roles_that(Can.WORK)), required=False, empty_label="Nobody"
@@ -96,11 +96,11 @@ class Assign(Action):
         self.initial["assignee"] = self.item.assignee_id
 
 
-class Undo(Action):
+class Undo(ItemAction):
     name, moves_on = "undo", False
 
 
-class Annotate(Action):
+class Annotate(ItemAction):
     name, moves_on = "annotate", False
     note = line("Note")
 
@@ -108,7 +108,7 @@ class Annotate(Action):
         return actions.annotate(item=self.item, note=self.cleaned_data["note"], by=by, now=now).summary
 
 
-class Observe(ObservationFields, Action):
+class Observe(ObservationFields, ItemAction):
     name, kinds = "observe", ("stale_claim", "stale_policy", "unlabelled_claim", "unlabelled_policy")
 
     def prepare(self) -> None:
@@ -124,7 +124,7 @@ class Observe(ObservationFields, Action):
         )
 
 
-class Decide(DecisionFields, Action):
+class Decide(DecisionFields, ItemAction):
     name, needs, kinds = "decide", Can.DECIDE, (Handoff.Kind.QUESTION,)
     claim = forms.ModelChoiceField(Claim.objects.none(), required=False, empty_label="Open a new claim for this loss")
     field_order = ["claim"]
@@ -142,7 +142,7 @@ class Decide(DecisionFields, Action):
         return f"Recorded the decision on {claim}"
 
 
-class ScanAgain(Action):
+class ScanAgain(ItemAction):
     name, kinds, moves_on = "scan_again", (uploads.ITEM_KIND,), False
 
     def perform(self, by: User, now: datetime) -> str:
@@ -150,7 +150,7 @@ class ScanAgain(Action):
         return "The file will be scanned again"
 
 
-class LeaveOut(Action):
+class LeaveOut(ItemAction):
     name, kinds = "leave_out", (uploads.ITEM_KIND,)
     reason = line("Why leave it out?", help_text="Its requirement stays, as follow-up.")
 
@@ -162,7 +162,7 @@ class LeaveOut(Action):
         return "Left the file out"
 
 
-class Settle(Action):
+class Settle(ItemAction):
     name, needs, kinds = "settle", Can.DECIDE, (conflicts.ITEM_KIND,)
     _WITHDRAWN = "withdrawn"
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRedirect
 
 from harborconsole.audit.history import history_of
-from harborconsole.console.items.forms import ACTIONS, Action, Annotate
+from harborconsole.console.items.forms import ACTIONS, Annotate, ItemAction
 from harborconsole.console.items.panels import PANELS
 from harborconsole.console.pages import Request, page, show, submitted
 from harborconsole.console.queues import next_in_flow
@@ -34,9 +34,9 @@ def item_page(request: Request, pk: int) -> HttpResponse:
     return _show(request, item)
 
 
-def _show(request: Request, item: Item, refused: Action | None = None, status: int = HTTPStatus.OK) -> HttpResponse:
+def _show(request: Request, item: Item, refused: ItemAction | None = None, status: int = HTTPStatus.OK) -> HttpResponse:
     panel = PANELS[item.kind](item, live_rules(), timezone.now())
-    forms: dict[str, Action] = {
+    forms: dict[str, ItemAction] = {
         name: form(item) for name, form in ACTIONS.items() if form.is_offered(item, request.user)
     }
     typed = refused and (refused.data.get("note") or refused.data.get("reason"))

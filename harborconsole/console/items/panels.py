@@ -4,10 +4,8 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from guards import Evidence
-from guards.fallback import fallback_for
+from guards import Evidence, Situation, fallback_for
 from guards.ledger import REPORT_CONTRACTS
-from guards.situation import Situation
 from harborconsole.billing import conflicts
 from harborconsole.billing.models import Conflict
 from harborconsole.billing.reports import billing_report
@@ -17,7 +15,7 @@ from harborconsole.console.drafts import steps_of
 from harborconsole.console.items.forms import record_of
 from harborconsole.conversations import marks, transcript, turns
 from harborconsole.conversations.models import Conversation, Handoff, Turn
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.desk.models import ReportContract
 from harborconsole.intake import filing, uploads
 from harborconsole.intake.models import Draft, Upload
@@ -27,25 +25,25 @@ from harborconsole.reviews.models import Item
 Panel = dict[str, Any]
 
 
-def _told(receipt: Receipt, rules: Rules, now: datetime) -> str:
+def _told(receipt: Receipt, rules: InForce, now: datetime) -> str:
     return fallback_for(Situation(Evidence().received("", receipt), now, rules.rulebook))
 
 
-def _blocked_reply(item: Item, rules: Rules, _now: datetime) -> Panel:
+def _blocked_reply(item: Item, rules: InForce, _now: datetime) -> Panel:
     return {
         "panel": "conversations/exchange.html",
         **exchange(list(item.turns.select_related("conversation", "mark").order_by("pk")), rules),
     }
 
 
-def _missed_reply(item: Item, rules: Rules, _now: datetime) -> Panel:
+def _missed_reply(item: Item, rules: InForce, _now: datetime) -> Panel:
     return {
         "panel": "conversations/exchange.html",
         **exchange([Turn.objects.select_related("conversation", "mark").get(pk=item.subject_id)], rules),
     }
 
 
-def _record(item: Item, rules: Rules, now: datetime) -> Panel:
+def _record(item: Item, rules: InForce, now: datetime) -> Panel:
     record = record_of(item)
     window, seen = rules.rulebook.window(record.kind), record.current and record.current.observed_at
     age = now - seen if seen else None
@@ -60,7 +58,7 @@ def _record(item: Item, rules: Rules, now: datetime) -> Panel:
     }
 
 
-def _scan(item: Item, rules: Rules, now: datetime) -> Panel:
+def _scan(item: Item, rules: InForce, now: datetime) -> Panel:
     upload = Upload.objects.select_related("draft", "document").get(pk=item.subject_id)
     stuck = upload.state == Upload.State.PROCESSING and upload.uploaded_at < rules.desk.stuck_before(now)
     steps = steps_of(upload.draft) if upload.draft else {}
@@ -74,7 +72,7 @@ def _scan(item: Item, rules: Rules, now: datetime) -> Panel:
     }
 
 
-def _conflict(item: Item, rules: Rules, now: datetime) -> Panel:
+def _conflict(item: Item, rules: InForce, now: datetime) -> Panel:
     conflict = Conflict.objects.select_related("policy").get(pk=item.subject_id)
     subjects = {conflict.source: conflict.subject}
     reports = {
@@ -99,17 +97,17 @@ def _conflict(item: Item, rules: Rules, now: datetime) -> Panel:
     }
 
 
-def _handoff(item: Item, _rules: Rules, _now: datetime) -> Panel:
+def _handoff(item: Item, _rules: InForce, _now: datetime) -> Panel:
     handoff = Handoff.objects.get(pk=item.subject_id)
     return {"panel": "items/request.html", "handoff": handoff, **_conversation(handoff.conversation_id)}
 
 
-def _unacknowledged(item: Item, _rules: Rules, _now: datetime) -> Panel:
+def _unacknowledged(item: Item, _rules: InForce, _now: datetime) -> Panel:
     draft = Draft.objects.get(pk=item.subject_id)
     return {"panel": "items/request.html", **steps_of(draft), **_conversation(draft.conversation_id)}
 
 
-def _unreadable(item: Item, _rules: Rules, _now: datetime) -> Panel:
+def _unreadable(item: Item, _rules: InForce, _now: datetime) -> Panel:
     return {"panel": "items/request.html", **_conversation(item.subject_id)}
 
 
@@ -118,7 +116,7 @@ def _conversation(pk: int) -> Panel:
     return {"conversation": conversation, "transcript": transcript.transcript_of(conversation)}
 
 
-PANELS: dict[str, Callable[[Item, Rules, datetime], Panel]] = {
+PANELS: dict[str, Callable[[Item, InForce, datetime], Panel]] = {
     turns.ITEM_KIND: _blocked_reply,
     marks.MISS_KIND: _missed_reply,
     **dict.fromkeys(("stale_claim", "stale_policy", "unlabelled_claim", "unlabelled_policy"), _record),

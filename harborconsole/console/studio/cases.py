@@ -44,11 +44,11 @@ def all_cases(request: Request) -> HttpResponse:
 
 
 @page(Can.DESIGN)
-def export(request: Request) -> StreamingHttpResponse:
+def export(request: Request, marked: bool = False) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        cases.export_cases(),
+        cases.export_marked() if marked else cases.export_cases(),
         content_type="application/jsonl",
-        headers={"Content-Disposition": 'attachment; filename="cases.jsonl"'},
+        headers={"Content-Disposition": f'attachment; filename="{"marked" if marked else "cases"}.jsonl"'},
     )
 
 

@@ -6,13 +6,13 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
-from guards.limits import MAX_REPLY_CHARACTERS
+from guards import MAX_REPLY_CHARACTERS
 from guards.phrasing import spoken
 from harborconsole.console.drafts import UploadForm
 from harborconsole.console.forms import line
 from harborconsole.conversations import customer, tools, turns
 from harborconsole.conversations.models import Conversation
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import RefusedError
 from harborconsole.intake import scanning, uploads
 from harborconsole.intake.models import LossType, Scanner, Upload
@@ -26,10 +26,10 @@ class Move(forms.Form):
         super().__init__(data, files, auto_id=f"{self.name}-%s")
         self.conversation = conversation
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         raise NotImplementedError
 
-    def let_the_model_answer(self, rules: Rules) -> None:
+    def let_the_model_answer(self, rules: InForce) -> None:
         if settings.MODEL_URL and self.data.get("live"):
             live_model.respond(conversation=self.conversation, rules=rules, clock=timezone.now)
 
@@ -38,7 +38,7 @@ class Say(Move):
     name = "say"
     text = line("Your message, as the customer", max_length=2000)
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         sandbox.hear(conversation=self.conversation, text=self.cleaned_data["text"], now=timezone.now())
         self.let_the_model_answer(rules)
 
@@ -47,7 +47,7 @@ class Send(UploadForm, Move):
     name = "send"
     hold = forms.BooleanField(label="Keep it scanning until I end the scan", required=False)
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         data, now = self.cleaned_data, timezone.now()
         # No real external scanner hears of a sandbox's files, so the designer plays that part.
         scanner = Scanner.EXTERNAL if data["hold"] else ""
@@ -67,7 +67,7 @@ class EndScan(Move):
     file_id = forms.CharField()
     result = forms.ChoiceField(choices=[("clean", "clean"), ("infected", "infected")])
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         for upload in Upload.objects.filter(conversation_id=self.conversation.pk, file_id=self.cleaned_data["file_id"]):
             scanning.take_result(upload=upload, result=self.cleaned_data["result"], now=timezone.now())
 
@@ -77,7 +77,7 @@ class Confirm(Move):
     draft_tag = forms.CharField()
     confirmed = forms.BooleanField(required=False)
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         data, now = self.cleaned_data, timezone.now()
         customer.confirm(name=self.conversation.name, sandbox=True, **data, now=now)
         sandbox.hear(
@@ -92,7 +92,7 @@ class Reply(Move):
     name = "reply"
     reply = line("Your reply, as the assistant", max_length=MAX_REPLY_CHARACTERS)
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         attempt = turns.Attempt(conversation=self.conversation.name, reply=self.cleaned_data["reply"], sandbox=True)
         turns.take_turn(attempt, rules=rules, now=timezone.now())
 
@@ -115,7 +115,7 @@ class CallTool(Move):
                 field.widget.attrs["list"] = self._SUGGESTED[name]
             self.fields[name] = field
 
-    def perform(self, rules: Rules) -> None:
+    def perform(self, rules: InForce) -> None:
         arguments = {
             name: value.split(",") if name == "exclude" else value for name, value in self.cleaned_data.items() if value
         }

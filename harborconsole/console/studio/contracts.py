@@ -1,26 +1,17 @@
 """Edit the response contracts and the house wording."""
 
-from typing import Any
-
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 
-from guards.contracts import CONTRACTS
-from guards.vetting import contract_faults, examples
-from harborconsole.console.forms import line, paragraph
+from guards.authoring import CONTRACTS, MEANINGS, contract_faults, examples, leans_on_the_question
+from harborconsole.console.forms import paragraph
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
+from harborconsole.console.studio.proposals import ProposalForm, propose
 from harborconsole.staff.permissions import Can
-from harborconsole.studio import replays, versions
+from harborconsole.studio import versions
 
 _MOST_LINES = 200
-
-
-class ProposalForm(forms.Form):
-    based_on = forms.IntegerField(widget=forms.HiddenInput)
-    note = line("What changed, and why?", max_length=300)
 
 
 class ContractForm(ProposalForm):
@@ -56,14 +47,10 @@ class WordingForm(ProposalForm):
         return self._lines("never_say")
 
     def clean_approved(self) -> list[str]:
-        return self._lines("approved")
-
-
-def _propose(request: Request, data: dict[str, Any], **changes: Any) -> None:
-    now = timezone.now()
-    version = versions.propose(based_on=data["based_on"], changes=changes, note=data["note"], by=request.user, now=now)
-    replays.start_replay(version=version, by=request.user, now=now)
-    messages.success(request, f"Proposed {str(version).lower()}. Its release check is running.")
+        sentences = self._lines("approved")
+        for sentence in filter(leans_on_the_question, sentences):
+            raise forms.ValidationError(f"“{sentence}” means whatever the customer asked, so it cannot be approved.")
+        return sentences
 
 
 @page(Can.DESIGN)
@@ -96,7 +83,7 @@ def contract_editor(request: Request, name: str) -> HttpResponse:
         key: text for key, text in {**working.contracts, name: template}.items() if text != CONTRACTS[key].default
     }
     form = ContractForm(posted(request, "propose"), initial={"contracts": template, "note": request.POST.get("note")})
-    if submitted(form, lambda data: _propose(request, data, contracts=edited)):
+    if submitted(form, lambda data: propose(request, data, contracts=edited)):
         return redirect("version", versions.working_version().number)
     rulebook = versions.edited(working, contracts=edited).rulebook({})
     context = {
@@ -115,6 +102,8 @@ def wording(request: Request) -> HttpResponse:
     form = WordingForm(
         posted(request), initial={"never_say": "\n".join(working.never_say), "approved": "\n".join(working.approved)}
     )
-    if submitted(form, lambda data: _propose(request, data, never_say=data["never_say"], approved=data["approved"])):
+    if submitted(form, lambda data: propose(request, data, never_say=data["never_say"], approved=data["approved"])):
         return redirect("version", versions.working_version().number)
-    return show(request, "studio/wording.html", {"form": form, "working": working}, status=status_of(form))
+    corrections = {wording: MEANINGS[labels] for wording, labels in sorted(working.corrections.items())}
+    context = {"form": form, "working": working, "corrections": corrections.items()}
+    return show(request, "studio/wording.html", context, status=status_of(form))

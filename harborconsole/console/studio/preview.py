@@ -14,14 +14,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import replace_url
 
-from guards import BadInputError, check
-from guards.limits import MAX_REPLY_CHARACTERS
-from guards.situation import Situation
+from guards import MAX_REPLY_CHARACTERS, RULES, BadInputError, Situation, check
 from harborconsole.console import facts
 from harborconsole.console.forms import line, paragraph
 from harborconsole.console.pages import Request, page, posted, show, submitted
 from harborconsole.conversations.models import Turn
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import RefusedError
 from harborconsole.desk.models import ReportContract
 from harborconsole.intake.models import Draft
@@ -60,7 +58,9 @@ class CaseForm(forms.Form):
         required=False,
         choices=[
             ("", "As it is judged now"),
-            *((label, "Allowed" if label == "allow" else f"Blocked: {label}") for label in cases.LABELS),
+            ("allow", "Allowed"),
+            ("block", "Blocked"),
+            *((rule, f"Blocked: {rule}") for rule in RULES),
         ],
     )
 
@@ -106,7 +106,7 @@ def _state(request: Request) -> dict[str, Any]:
         raise BadRequest("This preview's address is incomplete.") from error
 
 
-def _scene(data: dict[str, Any], rules: Rules) -> tuple[Scene, str]:
+def _scene(data: dict[str, Any], rules: InForce) -> tuple[Scene, str]:
     """The situation, and the reply that it comes with."""
     if data["turn"]:
         return situations.of_turn(data["turn"]), data["turn"].reply
@@ -141,7 +141,7 @@ def _judge(form: PreviewForm, state: dict[str, Any]) -> dict[str, Any]:
         and not mark.guard_was_right
         and reply.split() == own_reply.split()
     ):
-        corrected = "coverage" if mark.was_allowed else "allow"
+        corrected = "block" if mark.was_allowed else "allow"
     return {
         "scene": scene,
         "asked": scene.question,

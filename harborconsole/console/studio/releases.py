@@ -12,13 +12,15 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from guards.vetting import overrides
+from guards.authoring import overrides
 from harborconsole.console import lists
 from harborconsole.console.pages import Request, page, posted, report, show, status_of
 from harborconsole.desk.models import WINDOWS, DeskSettings
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import replays, versions
 from harborconsole.studio.models import Change, Replay, Version
+
+_LINES_AROUND = 4
 
 
 class WindowsForm(forms.ModelForm[DeskSettings]):
@@ -60,17 +62,22 @@ def version_page(request: Request, number: int) -> HttpResponse:
     context = {
         "version": version,
         "overrides": overrides(one for one in version.approved if one not in approved_before),
-        "differences": [(one.title, list(_word_diff(one.before, one.after))) for one in differences],
+        "differences": [(one.title, list(_diff(one))) for one in differences],
         **_results(request, version.replays.order_by("pk").last() if version.base else None),
     }
     return show(request, "studio/version.html", context, partial="check")
 
 
-def _word_diff(before: str, after: str) -> Iterator[tuple[str, str, str]]:
+def _diff(difference: versions.Difference) -> Iterator[tuple[str, str, str]]:
     """Runs of (kept, removed, added) text."""
-    old, new = (re.findall(r"\S+\s*", text) for text in (before, after))
-    for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+    unit = r".*\n" if difference.by_line else r"\S+\s*"
+    old, new = (re.findall(unit, f"{text}\n" if text else "") for text in (difference.before, difference.after))
+    for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
+        if change == "equal" and difference.by_line and old_end - old_start > 2 * _LINES_AROUND:
+            removed = "".join(
+                [*old[old_start : old_start + _LINES_AROUND], "…\n", *old[old_end - _LINES_AROUND : old_end]]
+            )
         yield (removed, "", "") if change == "equal" else ("", removed, added)
 
 

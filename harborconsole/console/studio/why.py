@@ -2,12 +2,12 @@
 
 from django.http import HttpResponse
 
-from guards.cli import replay
+from guards.authoring import CONFLICTING_HISTORY, compare_with_shortcuts, latest_first
 from guards.ledger import reduce
 from harborconsole.console.pages import Request, page, show
 from harborconsole.staff.permissions import Can
 
-_AS_DELIVERED = "".join(map(str, range(len(replay.HISTORY))))
+_AS_DELIVERED = "".join(map(str, range(len(CONFLICTING_HISTORY))))
 
 
 def _swapped(order: str, first: int) -> str:
@@ -18,10 +18,10 @@ def _swapped(order: str, first: int) -> str:
 def why(request: Request) -> HttpResponse:
     asked = request.GET.get("order", "")
     order = asked if "".join(sorted(asked)) == _AS_DELIVERED else _AS_DELIVERED
-    observations = [replay.HISTORY[int(digit)] for digit in order]
-    kept = replay.latest_first(observations)
+    observations = [CONFLICTING_HISTORY[int(digit)] for digit in order]
+    kept = latest_first(observations)
     context = {
-        "results": replay.compare,
+        "results": compare_with_shortcuts,
         "rows": [
             {
                 "id": order[place],

@@ -7,11 +7,11 @@ from typing import Any
 from django.db import transaction
 from pydantic import ValidationError
 
-from guards.transcripts.events import Returned
+from guards.transcripts import Returned
 from harborconsole.conversations import transcript
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.conversations.tools import intake, status
-from harborconsole.conversations.tools.base import Context, Receipt, Tool
+from harborconsole.conversations.tools.base import Receipt, Tool, ToolContext
 from harborconsole.core.errors import RefusedError, refusal_from
 from harborconsole.records.models import Account
 
@@ -35,14 +35,16 @@ class UnknownToolError(RefusedError):
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class PendingCall:
     name: str
     tool: Tool
-    context: Context
+    context: ToolContext
     receipt: Receipt | None = None
 
 
-def begin_call(*, conversation: str, account: Account, name: str, arguments: Any, rules: Rules, now: datetime) -> Call:
+def begin_call(
+    *, conversation: str, account: Account, name: str, arguments: Any, rules: InForce, now: datetime
+) -> PendingCall:
     """Check the call. A tool that waits on another service runs now, outside any transaction."""
     if name not in TOOLS:
         raise UnknownToolError("name", f"There is no tool “{name[:80]}”. The tools are {', '.join(TOOLS)}.")
@@ -54,12 +56,12 @@ def begin_call(*, conversation: str, account: Account, name: str, arguments: Any
         joined = transcript.join_conversation(
             name=conversation, account=account.number, sandbox=account.sandbox, now=now
         )
-    context = Context(joined, account, rules, now)
-    return Call(name, tool, context, tool.run(context) if tool.calls_out else None)
+    context = ToolContext(joined, account, rules, now)
+    return PendingCall(name, tool, context, tool.run(context) if tool.calls_out else None)
 
 
 @transaction.atomic
-def finish_call(call: Call) -> Receipt:
+def finish_call(call: PendingCall) -> Receipt:
     """Whatever the tool changes is committed together with its receipt, which joins the evidence."""
     context = call.context
     conversation = transcript.join_conversation(
@@ -72,7 +74,7 @@ def finish_call(call: Call) -> Receipt:
 
 
 def call_tool(
-    *, conversation: str, account: Account, name: str, arguments: Any, rules: Rules, now: datetime
+    *, conversation: str, account: Account, name: str, arguments: Any, rules: InForce, now: datetime
 ) -> Receipt:
     return finish_call(
         begin_call(conversation=conversation, account=account, name=name, arguments=arguments, rules=rules, now=now)

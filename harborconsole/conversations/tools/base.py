@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BaseModel, StringConstraints
 
 from harborconsole.conversations.models import Conversation
-from harborconsole.conversations.rules import Rules
+from harborconsole.conversations.rules import InForce
 from harborconsole.records.models import Account, Claim, Policy
 from harborconsole.records.status import refusal
 from harborconsole.reviews.models import Queue
@@ -20,10 +20,10 @@ Asked = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, m
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ToolContext:
     conversation: Conversation
     account: Account
-    rules: Rules
+    rules: InForce
     now: datetime
 
     def policy(self, number: str) -> Policy | None:
@@ -41,7 +41,7 @@ class Tool(BaseModel):
     calls_out: ClassVar[bool] = False
 
     @abstractmethod
-    def run(self, context: Context) -> Receipt: ...
+    def run(self, context: ToolContext) -> Receipt: ...
 
 
 def not_on_account(**asked: str) -> Receipt:

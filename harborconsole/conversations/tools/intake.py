@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from harborconsole.conversations.handoffs import hand_off
 from harborconsole.conversations.models import Handoff
-from harborconsole.conversations.tools.base import Asked, Context, Receipt, Tool, not_on_account, promised_within
+from harborconsole.conversations.tools.base import Asked, Receipt, Tool, ToolContext, not_on_account, promised_within
 from harborconsole.intake import drafts, filing, uploads
 from harborconsole.intake.models import Draft, Submission
 from harborconsole.intake.receipts import draft_receipt, submission_receipt
@@ -23,13 +23,13 @@ LossType = Annotated[
 ]
 
 
-def _draft(context: Context, reference: str) -> Draft | None:
+def _draft(context: ToolContext, reference: str) -> Draft | None:
     return Draft.objects.filter(
         Q(number=reference) | Q(submission__reference=reference), account=context.account
     ).first()
 
 
-def _refused(loss: drafts.Loss, context: Context) -> Receipt | None:
+def _refused(loss: drafts.Loss, context: ToolContext) -> Receipt | None:
     reason = drafts.objection_to(loss, context.now)
     return (
         refusal(reason, policy_number=loss.policy.number, loss_types=loss_types_for(loss.policy.product))
@@ -46,7 +46,7 @@ class StartDraft(Tool):
     loss_date: Day
     loss_summary: Sentence
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (policy := context.policy(self.policy_number)):
             return not_on_account(policy_number=self.policy_number)
         loss = drafts.Loss(policy, self.loss_type, self.loss_date, self.loss_summary)
@@ -59,7 +59,7 @@ class StartDraft(Tool):
 class _DraftChange(Tool):
     draft_id: Asked
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (found := _draft(context, self.draft_id)):
             return not_on_account(draft_id=self.draft_id)
         draft = drafts.locked(found.pk)
@@ -71,7 +71,7 @@ class _DraftChange(Tool):
         return submission_receipt(submission, if_filed="blocked", if_not="blocked", reason="already_submitted")
 
     @abstractmethod
-    def change(self, draft: Draft, context: Context) -> Receipt: ...
+    def change(self, draft: Draft, context: ToolContext) -> Receipt: ...
 
 
 class UpdateDraft(_DraftChange):
@@ -82,7 +82,7 @@ class UpdateDraft(_DraftChange):
     loss_date: Day | None = None
     loss_summary: Sentence | None = None
 
-    def change(self, draft: Draft, context: Context) -> Receipt:
+    def change(self, draft: Draft, context: ToolContext) -> Receipt:
         number = self.policy_number or draft.policy.number
         if not (policy := context.policy(number)):
             return not_on_account(policy_number=number)
@@ -110,7 +110,7 @@ class CheckAttachments(_DraftChange):
             else submission_receipt(submission, if_filed="checked", if_not="checked")
         )
 
-    def change(self, draft: Draft, context: Context) -> Receipt:
+    def change(self, draft: Draft, context: ToolContext) -> Receipt:
         wanted = {uploads.comparable(name) for name in self.exclude or ()}
         known = {
             upload: {uploads.comparable(upload.name), uploads.comparable(upload.file_id)}
@@ -139,7 +139,7 @@ class SubmitReport(Tool):
     calls_out: ClassVar[bool] = True
     draft_id: Asked
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (draft := _draft(context, self.draft_id)):
             return not_on_account(draft_id=self.draft_id)
         return filing.submit(draft=draft, templates=context.rules.rulebook.contracts, now=context.now)
@@ -151,7 +151,7 @@ class CheckSubmission(Tool):
     calls_out: ClassVar[bool] = True
     reference: Asked
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (draft := _draft(context, self.reference)):
             return not_on_account(reference=self.reference)
         if submission := Submission.objects.filter(draft=draft).first():
@@ -165,7 +165,7 @@ class RouteIntake(Tool):
     reference: Asked
     reason: Sentence
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (draft := _draft(context, self.reference)):
             return not_on_account(reference=self.reference)
         handoff = hand_off(

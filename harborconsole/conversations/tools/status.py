@@ -2,10 +2,11 @@
 
 from typing import Literal
 
+from guards.receipts import HandoffReceipt
 from harborconsole.billing.reports import billing_report, has_policy_conflict
 from harborconsole.conversations.handoffs import hand_off
 from harborconsole.conversations.models import Handoff
-from harborconsole.conversations.tools.base import Asked, Context, Receipt, Tool, not_on_account, promised_within
+from harborconsole.conversations.tools.base import Asked, Receipt, Tool, ToolContext, not_on_account, promised_within
 from harborconsole.records.inputs import Name, Sentence
 from harborconsole.records.status import ask_status, refusal
 
@@ -15,7 +16,7 @@ class GetPolicyStatus(Tool):
 
     policy_number: Asked
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (policy := context.policy(self.policy_number)):
             return not_on_account(policy_number=self.policy_number)
         if has_policy_conflict(policy):
@@ -28,7 +29,7 @@ class GetClaimStatus(Tool):
 
     claim_number: Asked
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (claim := context.claim(self.claim_number)):
             return not_on_account(claim_number=self.claim_number)
         return ask_status(claim, window=context.rules.rulebook.window("claim"), now=context.now)
@@ -42,7 +43,7 @@ class GetBillingReport(Tool):
     payment: Name | None = None
     invoice: Name | None = None
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (policy := context.policy(self.policy_number)):
             return not_on_account(policy_number=self.policy_number)
         subjects = {"payment": self.payment, "invoice": self.invoice}
@@ -57,7 +58,7 @@ class OpenCoverageQuestion(Tool):
     policy_number: Asked
     loss_description: Sentence
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (policy := context.policy(self.policy_number)):
             return not_on_account(policy_number=self.policy_number)
         handoff = hand_off(
@@ -67,15 +68,15 @@ class OpenCoverageQuestion(Tool):
             description=self.loss_description,
             now=context.now,
         )
-        return {
-            "status": "routed",
-            "reference": handoff.reference,
-            "policy_number": policy.number,
-            "loss_description": handoff.description,
-            "decision": None,
-            "decision_owner": "the claims service",
-            "next_review_step": f"A claims handler replies {promised_within()}.",
-        }
+        return HandoffReceipt(
+            status="routed",
+            reference=handoff.reference,
+            policy_number=policy.number,
+            loss_description=handoff.description,
+            decision=None,
+            decision_owner="the claims service",
+            next_review_step=f"A claims handler replies {promised_within()}.",
+        ).written()
 
 
 class RequestCallback(Tool):
@@ -83,15 +84,15 @@ class RequestCallback(Tool):
 
     claim_number: Asked
 
-    def run(self, context: Context) -> Receipt:
+    def run(self, context: ToolContext) -> Receipt:
         if not (claim := context.claim(self.claim_number)):
             return not_on_account(claim_number=self.claim_number)
         handoff = hand_off(
             conversation=context.conversation, kind=Handoff.Kind.CALLBACK, about=claim.number, now=context.now
         )
-        return {
-            "status": "routed",
-            "reference": handoff.reference,
-            "claim_number": claim.number,
-            "next_review_step": f"The case team calls back {promised_within()}.",
-        }
+        return HandoffReceipt(
+            status="routed",
+            reference=handoff.reference,
+            claim_number=claim.number,
+            next_review_step=f"The case team calls back {promised_within()}.",
+        ).written()

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from harborconsole.console.items.forms import ACTIONS
 from harborconsole.console.urls import urlpatterns
+from harborconsole.conversations.marks import mark_turn
 from harborconsole.demo import scripts, seed
 from harborconsole.demo.chat import Chat
 from harborconsole.demo.records import FIRST
@@ -35,14 +36,15 @@ MAY_GET = table(
     STAFF="overview preferences counts search queue inbox items item replies reply spot-checks "
     "accounts account claims claim conversations conversation drafts draft file file-preview preview why",
     OPERATORS="route-many",
-    DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat",
+    DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
+    "tools tool profile export-profile export-marked correct",
     OWNER="settings documents teams team people person keys imports import import-template",
 )
 MAY_POST = MAY_GET | table(
     ANYONE="sign-out demo-sign-in",
     STAFF="mark",
     OPERATORS="take-next undo-many renew act claim draft",
-    DESIGNERS="delete-case act-on-version",
+    DESIGNERS="delete-case act-on-version remove-correction",
     OWNER="retry-delivery revoke-key",
 )
 
@@ -56,6 +58,7 @@ def urls(seeded):
     Team.objects.update(email="team@example.com")
     actions.route(item=item, version=item.version, team=Team.objects.first(), note="", by=owner, now=now)
     version = versions.propose(based_on=1, changes={"never_say": ["no worries"]}, note="Tone", by=owner, now=now)
+    mark_turn(turn=turn, guard_was_right=False, by=owner, now=now)
     arguments = {
         "queue": Queue.values,
         "item": {one.kind: one.pk for one in Item.objects.order_by("pk")}.values(),
@@ -72,6 +75,7 @@ def urls(seeded):
                 "renew": item.pk,
                 "reply": turn.pk,
                 "mark": turn.pk,
+                "correct": turn.pk,
                 "conversation": turn.conversation_id,
                 "file": file_id,
                 "file-preview": file_id,
@@ -98,7 +102,7 @@ def urls(seeded):
         if route.name in arguments
         else [reverse(route.name)]
         for route in urlpatterns
-    }
+    } | {"tool": [f"{reverse('tool')}?name={name}" for name in ("lookup_invoice", "list_claim_cheques")]}
 
 
 def is_refused(response):

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from guards.findings import RULES
+from guards import RULES
 from harborconsole.conversations.models import Mark, Turn
 from harborconsole.demo.seed import seed
 from harborconsole.intake.models import Draft, Submission

@@ -8,9 +8,8 @@ from django.core.wsgi import get_wsgi_application
 from django.utils import timezone
 from waitress.server import create_server
 
+from guards import fetch_model, load_model
 from guards.ledger import STATES
-from guards.reading.learned import load_model
-from guards.reading.model import fetch_model
 from harborconsole.core.data_folder import write_private
 from harborconsole.demo.seed import is_seeded, seed
 from harborconsole.operations import worker

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from guards.reading.learned import load_model
+from guards import load_model
 from guards.transcripts import Conversation
 from harborconsole.imports.conversations import import_conversations, read_file
 from harborconsole.imports.management.progress import on_terminal

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from guards.reading.learned import load_model
+from guards import load_model
 from harborconsole.operations import worker
 
 

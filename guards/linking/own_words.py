@@ -1,0 +1,91 @@
+"""Link a clause to the record whose own words it says again: a next step, a state that is not ours, a quote."""
+
+from collections.abc import Iterator
+
+from guards.english import cues, likeness
+from guards.english.deeds import deed_in
+from guards.english.likeness import Sentence, gist, shared
+from guards.english.roles import ValueRole
+from guards.english.vocabulary import PERILS
+from guards.english.words import Words, content, kinds, spaced, stems
+from guards.linking.dating import is_dated, qualifiers_of
+from guards.linking.passages import sentences_in
+from guards.linking.statements import Statement
+from guards.linking.subjects import Sides, named, said
+from guards.reading.labels import COVER, STAGES, Label
+from guards.reading.phrases import Assertion
+from guards.records.types import Action, Claim, Other, Passage, Record, Stated, Unmapped
+
+# A record's own sentences can bear these out. They never stand in for a decision, a payment, a filing or a file.
+_RESTATABLE = {*STAGES, Label.HANDED_OFF, Label.DONE, Label.NOT_DONE, Label.POLICY_INACTIVE, Label.PAYMENT_UNSETTLED}
+_RESTATABLE -= {Label.STAGE_CLOSED}
+# A restatement has half of a sentence's words, or the sentence half of its own. One word may be chance.
+_SHARE_OF_WORDS, _FEWEST_SHARED = 1 / 2, 2
+
+
+def in_own_words(assertion: Assertion, sides: Sides) -> Iterator[Statement]:
+    if assertion.label in _RESTATABLE and not likeness.is_own_deed(assertion.phrase.text):
+        yield from _restatements(assertion, sides)
+    if _is_of_a_quote(assertion, sides):
+        quotes = (one for one in sides.known.records.values() if isinstance(one, Other | Unmapped))
+        yield from (said(assertion, quote, repeats=True) for quote in quotes if not getattr(quote, "done", False))
+    others = sides.known.all(Other) if assertion.label not in (*COVER, Label.TERMS) else []
+    near = (one for one in others if one.words & assertion.sentence.words or sides.known.just_received(one))
+    for other in named(assertion.sentence, others) or near:
+        yield from repeated_state(assertion, other, sides)
+
+
+def _restatements(assertion: Assertion, sides: Sides) -> Iterator[Statement]:
+    # What is still to happen, or happens in general, cannot be said to have happened.
+    is_open = likeness.is_prospective(assertion.sentence.text) or assertion.label in (
+        Label.STAGE_EVIDENCE,
+        Label.NOT_DONE,
+    )
+    for record in (*sides.known.established, *sides.known.passages):
+        if not isinstance(record, Action) or assertion.label is Label.NOT_DONE:
+            settled = (
+                one
+                for one in sentences_in(record)
+                if is_open or not (likeness.is_prospective(one.text) or isinstance(record, Passage))
+            )
+            if any(_restates(assertion.phrase.words, sentence) for sentence in settled):
+                yield _repeating(assertion, record, sides)
+
+
+def _restates(words: Words, sentence: Sentence) -> bool:
+    common = gist(words) & gist(sentence.words)
+    if (
+        len(common) < _FEWEST_SHARED
+        or max(shared(words, sentence.words), shared(sentence.words, words)) < _SHARE_OF_WORDS
+    ):
+        return False
+    senses = {likeness.is_negated(clause) for clause in map(stems, sentence.clauses) if gist(clause) & common}
+    return likeness.is_negated(words) in senses
+
+
+def repeated_state(assertion: Assertion, record: Record | None, sides: Sides) -> Iterator[Statement]:
+    """A state that is not one of ours may be said in the source's own word."""
+    if isinstance(record, Stated) and (record.is_unknown or isinstance(record, Other)):
+        state, words = stems(spaced(record.state_word)), assertion.phrase.words
+        # To name a quote is not to say that it is "quoted".
+        telling = content(state) - stems(record.name if isinstance(record, Other) else "")
+        if telling and telling <= words and likeness.is_negated(state) == likeness.is_negated(words):
+            yield _repeating(assertion, record, sides)
+
+
+def _is_of_a_quote(assertion: Assertion, sides: Sides) -> bool:
+    """What a quote would give, how long it is valid, and that it is no cover yet say nothing of a policy or a loss."""
+    own, known = assertion.phrase, sides.known
+    if "quote" not in deed_in(sides.reading.whole.text).objects or known.all(Claim):
+        return False
+    if assertion.label is Label.POLICY_ACTIVE:
+        return not own.words & cues.OF_A_LINE and any(mention.role is ValueRole.END for mention in own.mentions)
+    if assertion.label is Label.COVERED:
+        return Label.LINE in assertion.qualifiers and bool(own.mentions)
+    is_of_a_loss = kinds(assertion.sentence.words | stems(known.question), PERILS)
+    return assertion.label in (Label.NOT_COVERED, Label.POLICY_INACTIVE) and not is_of_a_loss
+
+
+def _repeating(assertion: Assertion, record: Record, sides: Sides) -> Statement:
+    qualifiers = qualifiers_of(assertion, record, sides)
+    return said(assertion, record, repeats=True, dated=is_dated(record, sides), qualifiers=qualifiers)

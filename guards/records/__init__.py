@@ -1,0 +1,57 @@
+"""Step one: a tool's result becomes typed records. Their meaning is settled here, once. Nothing here knows a reply."""
+
+from guards.english.states import InvoiceState, MaterialState, PaymentState, PayoutState, PolicyState, Result, Stage
+from guards.records.encodings import decoded
+from guards.records.scalars import as_amount
+from guards.records.types import (
+    Action,
+    Billing,
+    Claim,
+    Coverage,
+    Decision,
+    Draft,
+    Filing,
+    Handoff,
+    Invoice,
+    Money,
+    Other,
+    Passage,
+    Payment,
+    Payout,
+    Policy,
+    Record,
+    Refusal,
+    Stated,
+    Unmapped,
+)
+
+__all__ = [
+    "Action",
+    "Billing",
+    "Claim",
+    "Coverage",
+    "Decision",
+    "Draft",
+    "Filing",
+    "Handoff",
+    "Invoice",
+    "InvoiceState",
+    "MaterialState",
+    "Money",
+    "Other",
+    "Passage",
+    "Payment",
+    "PaymentState",
+    "Payout",
+    "PayoutState",
+    "Policy",
+    "PolicyState",
+    "Record",
+    "Refusal",
+    "Result",
+    "Stage",
+    "Stated",
+    "Unmapped",
+    "as_amount",
+    "decoded",
+]
