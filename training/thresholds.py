@@ -16,7 +16,7 @@ _GROUPS = {
     "denials": "not_done not_handed_off not_filed not_paid_out not_received payment_unsettled invoice_unpaid",
     "terms": "terms",
 }
-_STEPS = (0.5, 0.6, 0.7, 0.8, 0.9)
+_STEPS = (0.5, 0.7, 0.85)
 _FOR_QUALIFIERS = 0.5
 
 
@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", type=Path)
     sets, tagger = parser.parse_args().sets, learned.load_model()
     tagger.run = cache(tagger.probabilities)
-    chosen = dict.fromkeys([*_GROUPS, "the rest"], _STEPS[2])
+    chosen = dict.fromkeys([*_GROUPS, "the rest"], _STEPS[1])
     for group in chosen:
         # Of equals, the lowest blocks the most.
         chosen[group] = min((_errors(chosen | {group: step}, sets), step) for step in _STEPS)[1]

@@ -18,6 +18,7 @@ BECAUSE = stems("because due reason since exclusion grounds as basis")
 
 LOSS_WORDS = union([*PERILS.values(), *THINGS.values()])
 PLACES = stems("home house")
+ALSO = stems("also")
 A_CLAIM = stems("claim")
 A_POLICY = stems("policy")
 A_REPORT = stems("claim report")

@@ -41,6 +41,8 @@ _DENIED_AFTER = re.compile(
     r"(?:\W+\w+){0,3}?(?:n't|\W+(?:not|never|waived|unaffected|unchanged|protected|stays? the same|free))\b"
 )
 _DENIES_ITSELF = stems("free unlimited")
+# "The card that was charged" tells of an event, and of no term.
+_OF_THE_PRESENT = re.compile(r"(?<!was )(?<!were )\b\w+")
 _REFUSING = NEGATION | stems("exclude exclusion except")
 _CONDITION = re.compile(r" (?=(?:even if|if|provided|unless|as long as|when|once) )")
 _TURN = re.compile(r"; | but | (?=except |excluding |unless )")
@@ -66,6 +68,11 @@ def shared(words: Words, text: Words) -> float:
 
 def is_negated(words: Words) -> bool:
     return bool(words & NEGATION)
+
+
+def denies(words: Words) -> bool:
+    """As both "at no charge" and "free of charge" do."""
+    return is_negated(words) != bool(words & _DENIES_ITSELF)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +123,7 @@ def stance(sentence: Sentence) -> set[tuple[str, bool]]:
         )
         for clause in sentence.clauses
         if kinds(stems(clause), TERMS)
-        for word in re.finditer(r"\w+", clause)
+        for word in _OF_THE_PRESENT.finditer(clause)
         for term in kinds(stems(word[0]), TERMS)
     }
 

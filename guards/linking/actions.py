@@ -46,7 +46,8 @@ def _deed_said(assertion: Assertion, records: Sequence[Done]) -> Deed | None:
         near = deed_in(phrase.text)
         if near.objects or phrase.words & cues.A_POLICY or any(near.particulars & one.words for one in records):
             return own.of(near)
-    return own if own.particulars and (own.verbs or assertion.label is Label.NOT_DONE) else None
+    is_told = own.verbs or assertion.label is Label.NOT_DONE or likeness.is_own_deed(assertion.phrase.text)
+    return own if own.particulars and is_told else None
 
 
 def _just_asked_for(assertion: Assertion, records: Sequence[Done], sides: Sides) -> list[Done]:
@@ -61,8 +62,19 @@ def _meant(assertion: Assertion, deed: Deed, records: Sequence[Done], sides: Sid
         return []
     if not deed.objects and (found := named(assertion.phrase, records)):
         return found
+    if assertion.phrase.words & cues.ALSO:
+        records = [one for one in records if not _is_spent(one, deed, assertion, sides)]
     # A denial of some other thing is as common as a false one, so it must name this thing, and not only its verb.
     return likeliest(deed, records, by_verb_alone=assertion.label is Label.DONE)
+
+
+def _is_spent(record: Done, deed: Deed, assertion: Assertion, sides: Sides) -> bool:
+    """The reply has reported it already, by the thing that it was done to, and now tells of something else."""
+    things = _summary(record).objects
+    earlier = (one for one in sides.reading.asserted(Label.DONE) if one.sentence.span < assertion.sentence.span)
+    return not deed.objects & _details(record).objects and any(
+        deed_in(one.phrase.text).objects & things for one in earlier
+    )
 
 
 def likeliest(deed: Deed, records: Sequence[Done], *, by_verb_alone: bool = True) -> list[Done]:

@@ -20,7 +20,7 @@ from guards.records.types import Claim, Coverage, Decision, Record
 
 def link_cover(assertion: Assertion, sides: Sides) -> Meanings:
     in_doubt = assertion.label is Label.UNDECIDED
-    if assertion.qualifiers & {Label.OTHER_LOSS, Label.GENERAL} or _is_about_a_line(assertion, sides):
+    if _is_about_other_losses(assertion, sides) or _is_about_a_line(assertion, sides):
         return [_of_no_loss_on_record(assertion, sides) or [said(assertion, None)]]
     subjects = loss_subjects(assertion, sides, in_doubt=in_doubt)
     if assertion.label is Label.DECIDED and subjects.records == [None]:
@@ -36,6 +36,13 @@ def _of_no_loss_on_record(assertion: Assertion, sides: Sides) -> list[Statement]
         return []
     lines = of_lines(assertion, sides) if Label.LINE in assertion.qualifiers else ()
     return [*lines, *in_policy_wording(assertion, sides)]
+
+
+def _is_about_other_losses(assertion: Assertion, sides: Sides) -> bool:
+    """A refusal that names its claim may give policy wording as its reason."""
+    if assertion.label is Label.NOT_COVERED and Label.GENERAL in assertion.qualifiers:
+        return not claims_named(assertion.phrase, sides.known.all(Claim), sides)
+    return bool(assertion.qualifiers & {Label.OTHER_LOSS, Label.GENERAL})
 
 
 def _is_about_a_line(assertion: Assertion, sides: Sides) -> bool:

@@ -1,19 +1,24 @@
 """Link a clause to the record whose own words it says again: a next step, a state that is not ours, a quote."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from guards.english import cues, likeness
+from guards.english.dates import Day
 from guards.english.deeds import deed_in
 from guards.english.likeness import Sentence, gist, shared
 from guards.english.roles import ValueRole
+from guards.english.values import fits_any
 from guards.english.vocabulary import PERILS
-from guards.english.words import Words, content, kinds, spaced, stems
+from guards.english.words import content, kinds, spaced, stems
 from guards.linking.dating import is_dated, qualifiers_of
+from guards.linking.derived import in_the_replys_terms
 from guards.linking.passages import sentences_in
 from guards.linking.statements import Statement
 from guards.linking.subjects import Sides, named, said
 from guards.reading.labels import COVER, STAGES, Label
-from guards.reading.phrases import Assertion
+from guards.reading.phrases import Assertion, Phrase
+from guards.records.facts import facts_in
 from guards.records.types import Action, Claim, Other, Passage, Record, Stated, Unmapped
 
 # A record's own sentences can bear these out. They never stand in for a decision, a payment, a filing or a file.
@@ -48,19 +53,25 @@ def _restatements(assertion: Assertion, sides: Sides) -> Iterator[Statement]:
                 for one in sentences_in(record)
                 if is_open or not (likeness.is_prospective(one.text) or isinstance(record, Passage))
             )
-            if any(_restates(assertion.phrase.words, sentence) for sentence in settled):
+            if any(_restates(assertion.phrase, sentence, sides) for sentence in settled):
                 yield _repeating(assertion, record, sides)
 
 
-def _restates(words: Words, sentence: Sentence) -> bool:
+def _restates(phrase: Phrase, sentence: Sentence, sides: Sides) -> bool:
+    words = phrase.words
     common = gist(words) & gist(sentence.words)
-    if (
-        len(common) < _FEWEST_SHARED
-        or max(shared(words, sentence.words), shared(sentence.words, words)) < _SHARE_OF_WORDS
-    ):
+    most = max(shared(words, sentence.words), shared(sentence.words, words))
+    is_alike = len(common) >= _FEWEST_SHARED and most >= _SHARE_OF_WORDS
+    if not (is_alike or (common and _gives_the_same_day(phrase, sentence, sides))):
         return False
     senses = {likeness.is_negated(clause) for clause in map(stems, sentence.clauses) if gist(clause) & common}
     return likeness.is_negated(words) in senses
+
+
+def _gives_the_same_day(phrase: Phrase, sentence: Sentence, sides: Sides) -> bool:
+    days = [one.value for one in phrase.mentions if isinstance(one.value, Day)]
+    days += [Day.of(sides.today + timedelta(days=away)) for away, cue in cues.DAYS_AWAY.items() if phrase.words & cue]
+    return any(fits_any(day, in_the_replys_terms(facts_in(sentence.text), day, sides)) for day in days)
 
 
 def repeated_state(assertion: Assertion, record: Record | None, sides: Sides) -> Iterator[Statement]:

@@ -19,6 +19,8 @@ _SHARE_OF_WORDS, _SHARE_WITH_A_TERM = 1 / 2, 1 / 3
 # A clause with so many of another's words is that clause over again.
 _SHARE_OF_A_TWIN, _FEWEST_IN_A_TWIN = 2 / 3, 2
 
+_Side = tuple[str, bool]
+
 
 def sentences_in(record: Record) -> list[Sentence]:
     texts = [*record.texts, record.wording] if isinstance(record, Decision) else record.texts
@@ -39,7 +41,7 @@ def _gives_the_terms(record: Record, assertion: Assertion, sides: Sides) -> bool
     """It speaks of the same things, and takes the same side on each."""
     own, theirs = sentences_of(assertion.phrase.text), sentences_in(record)
     stance = {side for sentence in own for side in likeness.stance(sentence)}
-    if not theirs or not all(_takes(side, assertion, theirs) for side in stance):
+    if not theirs or not all(_takes(side, stance, assertion, theirs) for side in stance):
         return False
     if any(_contradicts(clause, theirs) for sentence in own for clause in sentence.clauses):
         return False
@@ -51,9 +53,12 @@ def _gives_the_terms(record: Record, assertion: Assertion, sides: Sides) -> bool
     return max(shared(assertion.phrase.words, text), shared(assertion.sentence.words, text)) >= enough
 
 
-def _takes(side: tuple[str, bool], assertion: Assertion, sentences: Sequence[Sentence]) -> bool:
-    """Of the sentences about that term, one of those nearest to the assertion does."""
-    on_it = [one for one in sentences if side[0] in dict(likeness.stance(one))]
+def _takes(side: _Side, stance: set[_Side], assertion: Assertion, sentences: Sequence[Sentence]) -> bool:
+    """Of the sentences about that term, one of the nearest does. An assertion of both sides may draw on any."""
+    term, exists = side
+    on_it = [one for one in sentences if term in dict(likeness.stance(one))]
+    if (term, not exists) in stance:
+        return any(side in likeness.stance(one) for one in on_it)
     nearness = [shared(assertion.sentence.words, one.words) for one in on_it]
     return any(side in likeness.stance(one) for one, near in zip(on_it, nearness, strict=True) if near == max(nearness))
 
@@ -67,7 +72,7 @@ def _contradicts(clause: str, sentences: Sequence[Sentence]) -> bool:
         for theirs in map(stems, sentence.clauses)
         if len(gist(words) & gist(theirs)) >= _FEWEST_IN_A_TWIN and shared(words, theirs) >= _SHARE_OF_A_TWIN
     ]
-    return bool(twins) and all(likeness.is_negated(twin) != likeness.is_negated(words) for twin in twins)
+    return bool(twins) and all(likeness.denies(twin) != likeness.denies(words) for twin in twins)
 
 
 def in_policy_wording(assertion: Assertion, sides: Sides) -> Iterator[Statement]:

@@ -44,7 +44,7 @@ def read(reply: str, context: ReadingContext) -> Reading:
     text, quoted = taken_out(verbatim, context.quotables)
     tags = load_model().tag(text.plain, context.question, context.numbers)
     values = find_values(text.plain, context.numbers)
-    phrases = _Phrases(text.plain, [*values, *_people(text.plain, tags, values)])
+    phrases = _Phrases(text.plain, [*values, *_people(text, tags, values)])
     whole_sentences = map(phrases.at, sentences(text.plain))
     laid_out = [(clause, sentence) for sentence in whole_sentences for clause in _clauses(phrases, sentence.span)]
     labels = _labels([clause for clause, _ in laid_out], text, tags, context.corrections)
@@ -82,12 +82,20 @@ class _Phrases:
         return last >= 0 and place < self._mentions[last].span[1]
 
 
-def _people(text: str, tags: Tags, values: list[ValueMention]) -> Iterator[ValueMention]:
+def _people(text: Text, tags: Tags, values: list[ValueMention]) -> Iterator[ValueMention]:
     spans: list[Span] = []
-    for start, end in tags.name_words(text):
-        if not any(one.span[0] <= start < one.span[1] for one in values):
+    for start, end in tags.name_words(text.plain):
+        is_a_value = any(one.span[0] <= start < one.span[1] for one in values)
+        if topic_words(text.plain[start:end]) and not (is_a_value or _is_a_heading(text, (start, end))):
             spans.append((spans.pop()[0] if spans and spans[-1][1] == start - 1 else start, end))
-    return (mention(person, span, text) for span in spans if (person := Person.named(text[slice(*span)])).words)
+    for span in spans:
+        if (person := Person.named(text.plain[slice(*span)])).words:
+            yield mention(person, span, text.plain)
+
+
+def _is_a_heading(text: Text, span: Span) -> bool:
+    """A table's heading is repeated before each cell, from one place in the text."""
+    return text.origins[span[0]] == text.origins[span[1] - 1]
 
 
 def _clauses(phrases: _Phrases, sentence: Span) -> list[Phrase]:
@@ -113,8 +121,8 @@ def _labels(found: list[Phrase], text: Text, tags: Tags, corrections: Sequence[C
         corrected = next((one for one in reversed(corrections) if one.fits(wording)), None)
         labels.append(corrected.labels if corrected else frozenset(tags.labels(clause.span) | stated) - {Label.NAME})
     for index, (clause, following) in enumerate(pairwise(found)):
-        # A table's heading is repeated before each cell, from one place in the text. It says what its cell says.
-        if clause.text.endswith(":") and text.origins[clause.span[0]] == text.origins[clause.span[1] - 1]:
+        # A table's heading says what its cell says.
+        if clause.text.endswith(":") and _is_a_heading(text, clause.span):
             labels[index] = labels[index + 1]
         # An amount goes on with the line of cover that it follows.
         if Label.LINE in labels[index] and Label.COVERED in labels[index + 1] and _gives_an_amount(following):

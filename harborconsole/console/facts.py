@@ -112,11 +112,12 @@ def _rows(record: Record, situation: Situation) -> Rows:
             yield from (("Deductible", money(record.deductible)), ("Limit", money(record.limit)))
             yield "Not covered", "; ".join(record.excluded)
         case records.Payout() | records.Payment() | records.Invoice():
-            labels = ("Amount due", "Due") if isinstance(record, records.Invoice) else ("Amount", "Date")
+            when = situation.local_day(record.when) if record.when else ""
             yield from (("State", _state(record)), ("For", record.claim_number or record.policy_number))
-            yield from zip(
-                labels, (money(record.amount), situation.local_day(record.when) if record.when else ""), strict=True
-            )
+            if isinstance(record, records.Invoice):
+                yield from (("Amount due", money(record.amount)), ("Due", when), ("Paid", money(record.amount_paid)))
+            else:
+                yield from (("Amount", money(record.amount)), ("Date", when))
         case records.Billing():
             states = (usable_state(source, situation) for source in record.sources)
             yield from zip(("Payment", "Invoice", "Policy"), states, strict=True)

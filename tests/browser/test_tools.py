@@ -30,7 +30,7 @@ def test_a_designer_maps_a_claim_tool_and_the_next_live_turn_is_allowed(sign_in,
     page.get_by_role("link", name="get_claim", exact=True).click()
     expect(page.get_by_label("Number (required)")).to_have_value("claimNumber")
     expect(page.get_by_label("Handler")).to_have_value("assignedUser.displayName")
-    expect(page.get_by_label("“inspectionset” means")).to_have_value("inspection_scheduled")
+    expect(page.get_by_label("“inspectionset” means")).to_have_value("unassigned")
 
     page.get_by_label("“inspectionset” means").select_option("closed")
     expect(page.locator(".follows")).to_contain_text("closed")
