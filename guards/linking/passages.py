@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from guards.english import cues, likeness
 from guards.english.likeness import Sentence, gist, sentences_of, shared
 from guards.english.values import fits_any
-from guards.english.words import stems, union
+from guards.english.vocabulary import PRODUCTS
+from guards.english.words import content, stems, union
 from guards.linking.derived import in_the_replys_terms
 from guards.linking.statements import Statement
 from guards.linking.subjects import Meanings, Sides, said
@@ -88,5 +89,7 @@ def _says_the_same_of_cover(record: Record, assertion: Assertion) -> bool:
     if shared(words, union(sentence.words for sentence in sentences)) < _SHARE_OF_WORDS:
         return False
     parts = [part for sentence in sentences for part in likeness.parts_by_cover(sentence)]
+    # Which policy is spoken of does not say which of its parts is.
+    words = content(words) - cues.A_POLICY - union(PRODUCTS.values()) or words
     most = max(shared(words, part) for part, _ in parts)
     return (assertion.label is Label.NOT_COVERED) in {refuses for part, refuses in parts if shared(words, part) == most}

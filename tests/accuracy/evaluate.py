@@ -19,7 +19,7 @@ from guards.transcripts.conversations import read_messages, with_event
 from guards.transcripts.events import Said
 
 HERE = Path(__file__).parent
-# For all the sets together, in each direction. docs/accuracy.md says how it was measured.
+# For all the sets together, in each direction. It allows for 8-bit arithmetic on another processor.
 TOLERANCE = 6
 
 
