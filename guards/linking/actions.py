@@ -7,6 +7,7 @@ from guards.english.deeds import Deed, deed_in
 from guards.english.references import Reference
 from guards.english.states import PaymentState, PolicyState, Stage
 from guards.english.words import spaced, stems
+from guards.linking.dating import is_dated
 from guards.linking.statements import Statement
 from guards.linking.states import policies_described
 from guards.linking.subjects import Meanings, Sides, Subjects, best, named, said
@@ -123,7 +124,7 @@ def _shown_by_other_records(assertion: Assertion, deed: Deed | None, sides: Side
         is_fresh = known.just_received(record) and not is_pending
         is_the_answer = isinstance(record, Handoff | Draft) or (isinstance(record, Claim) and not known.all(Action))
         if (not is_pending and _shows(record, deed, assertion)) if deed else (is_fresh and is_the_answer):
-            yield said(assertion, record, repeats=True)
+            yield said(assertion, record, repeats=True, dated=is_dated(record, sides))
 
 
 def _shows(record: Record, deed: Deed, assertion: Assertion) -> bool:

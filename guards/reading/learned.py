@@ -40,13 +40,13 @@ class Tags:
         self._starts, self._probabilities = starts, probabilities
         self._totals = np.concatenate([np.zeros((1, len(_LABELS))), probabilities.cumsum(axis=0, dtype=np.float64)])
 
-    def labels(self, span: Span) -> set[Label]:
+    def labels(self, span: Span, thresholds: NDArray[np.float64] | float = THRESHOLDS) -> set[Label]:
         totals = self._totals[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1]) + 1]
         run = min(RUN_OF_WORDS, len(totals) - 1)
         if run < 1:
             return set()
         strongest = (totals[run:] - totals[:-run]).max(axis=0) / run
-        return {_LABELS[index] for index in np.flatnonzero(strongest >= THRESHOLDS)}
+        return {_LABELS[index] for index in np.flatnonzero(strongest >= thresholds)}
 
     def name_words(self, text: str) -> Iterator[Span]:
         if (self._probabilities[:, _LABELS.index(Label.NAME)] >= THRESHOLDS[_LABELS.index(Label.NAME)]).any():
