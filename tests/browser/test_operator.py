@@ -171,6 +171,7 @@ def test_every_action_on_an_item_works_with_javascript_off(sign_in):
     open_first(page, "stale_observations")
     act("Record observation", "Recorded", Source="Phoned")
     open_first(page, "requests", "Coverage question")
-    act("Record decision", "Recorded the decision", Outcome="covered")
+    page.get_by_role("radio", name="Covered", exact=True).check()
+    act("Record decision", "Recorded the decision", In_words="covered")
     open_first(page, "scanning_attachments")
     act("Leave out", "Left the file out", **{"Why leave it out?": "Never scanned"})
