@@ -15,7 +15,7 @@ from harborconsole.console import (
     sign_in,
 )
 from harborconsole.console.items import page as items
-from harborconsole.console.settings import access, desk, imports, teams
+from harborconsole.console.settings import access, desk, documents, imports, teams
 from harborconsole.console.studio import cases, chat, contracts, corrections, preview, profile, releases, why
 from harborconsole.console.studio.tools.listing import tools
 from harborconsole.console.studio.tools.page import tool_page
@@ -73,7 +73,7 @@ urlpatterns = [
     path("studio/chat/<int:pk>/", chat.chat, name="chat"),
     path("studio/why/", why.why, name="why"),
     path("settings/", desk.desk, name="settings"),
-    path("settings/documents/", desk.documents, name="documents"),
+    path("settings/documents/", documents.documents, name="documents"),
     path("settings/teams/", teams.teams, name="teams"),
     path("settings/teams/<int:pk>/", teams.teams, name="team"),
     path("settings/deliveries/<int:pk>/retry/", teams.retry_delivery, name="retry-delivery"),
