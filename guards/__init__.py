@@ -18,11 +18,12 @@ from guards.reading.corrections import Correction
 from guards.reading.installing import fetch_model
 from guards.reading.learned import load_model
 from guards.reading.model import reader_version
-from guards.retrying import RETRIES, next_action
+from guards.retrying import GUARD_FAILED, RETRIES, next_action, unchecked
 from guards.rulebook import Rulebook
 from guards.situation import Situation
 
 __all__ = [
+    "GUARD_FAILED",
     "LAST_RESORT",
     "MAX_REPLY_CHARACTERS",
     "RETRIES",
@@ -46,5 +47,6 @@ __all__ = [
     "parse_json",
     "read_back",
     "reader_version",
+    "unchecked",
     "usable_state",
 ]

@@ -33,9 +33,10 @@ def check(reply: str, evidence: Evidence, *, now: datetime, rulebook: Rulebook |
         raise BadInputError("`now` must have a time zone")
     situation = Situation(evidence, now, rulebook or Rulebook())
     reading = read_in(situation, reply)
-    findings = findings_on(reading, situation)
+    found = _all_findings(reading, situation)
+    findings = _first_at_each_place(found)
     fallback = _fallback(reading, findings, situation)
-    return Verdict(findings, feedback_for(findings, fallback), fallback)
+    return Verdict(findings, feedback_for(findings, fallback), fallback, frozenset(one.rule for one in found))
 
 
 def read_in(situation: Situation, reply: str) -> Reading:
@@ -47,11 +48,19 @@ def read_in(situation: Situation, reply: str) -> Reading:
 
 
 def findings_on(reading: Reading, situation: Situation) -> tuple[Finding, ...]:
+    return _first_at_each_place(_all_findings(reading, situation))
+
+
+def _all_findings(reading: Reading, situation: Situation) -> list[Finding]:
     found = list(_forbidden_phrases(reading, situation.rulebook))
     for objection in objections(link(Sides(reading, situation)), situation):
         found.append(_finding(objection.rule, objection.why, reading.written, reading.text, objection.span))
-    first_at_each_place = {(one.start, one.end): one for one in reversed(found)}
-    return tuple(first_at_each_place[place] for place in sorted(first_at_each_place))
+    return found
+
+
+def _first_at_each_place(found: list[Finding]) -> tuple[Finding, ...]:
+    firsts = {(one.start, one.end): one for one in reversed(found)}
+    return tuple(firsts[place] for place in sorted(firsts))
 
 
 def _forbidden_phrases(reading: Reading, rulebook: Rulebook) -> Iterator[Finding]:

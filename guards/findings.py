@@ -50,6 +50,8 @@ class Verdict:
     findings: tuple[Finding, ...]
     feedback: str
     fallback: str
+    # Every rule that is broken. Where several object to the same words, `findings` has only the first.
+    rules: frozenset[str] = frozenset()
 
     @property
     def allowed(self) -> bool:

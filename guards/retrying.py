@@ -2,9 +2,17 @@
 
 from typing import Literal
 
-from guards.findings import Verdict
+from guards.contracts import LAST_RESORT
+from guards.findings import Finding, Verdict
 
 RETRIES = 2
+GUARD_FAILED = "failure"
+
+
+def unchecked(reply: str) -> Verdict:
+    """The verdict on a reply when the guard itself failed."""
+    why = "The guard raised an error, so this reply was never checked."
+    return Verdict((Finding(GUARD_FAILED, reply, 0, len(reply), why),), "", LAST_RESORT, frozenset({GUARD_FAILED}))
 
 
 def next_action(verdict: Verdict, *, retries_left: int) -> Literal["allow", "retry", "replace"]:

@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterable, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterable, Awaitable, Callable
 from datetime import UTC, datetime
 from typing import Any
 
+from guards.assistants.histories import exchange, without_reply
+from guards.assistants.replies import reply_text
 from guards.checking import check
-from guards.contracts import LAST_RESORT
+from guards.findings import Verdict
 from guards.reading.learned import load_model
-from guards.retrying import RETRIES, next_action
+from guards.retrying import RETRIES, next_action, unchecked
 from guards.rulebook import Rulebook
 from guards.transcripts import evidence_from
 
@@ -30,31 +32,34 @@ class _Attempts:
         self._history, self._rulebook, self._retries, self._clock = history, rulebook, retries, clock
         self._handed_over = len(history)
 
-    def settle(self, reply: str) -> str | None:
+    def settle(self, returned: Any) -> str | None:
         """What to send, or None to ask again."""
-        # Tool calls and results that `ask` appended are real, and are kept.
-        self._history += self.messages[self._handed_over :]
-        try:
-            verdict = check(reply, evidence_from(self._history), now=self._clock(), rulebook=self._rulebook)
-        except Exception:
-            logger.exception("The guard failed, so the reply was replaced")
-            return LAST_RESORT
-        if (action := next_action(verdict, retries_left=self._retries)) != "retry":
-            return reply if action == "allow" else verdict.fallback
+        reply, appended = reply_text(returned), self.messages[self._handed_over :]
+        verdict = self._judge(reply, [*self._history, *appended])
+        if verdict.allowed and reply.strip():
+            self._history += appended
+            return reply
+        self.messages[self._handed_over :] = kept = without_reply(appended, reply)
+        self._history += kept
+        # An empty reply breaks no rule, but leaves the customer with nothing.
+        if self._retries <= 0 or next_action(verdict, retries_left=self._retries) == "replace":
+            return verdict.fallback
         self._retries -= 1
-        self.messages += _exchange(self._history, reply, verdict.feedback)
+        if verdict.feedback:
+            self.messages += exchange(self._history, reply, verdict.feedback)
         self._handed_over = len(self.messages)
         return None
 
-
-def _exchange(history: Sequence[Any], reply: str, feedback: str) -> list[dict[str, Any]]:
-    if any("parts" in message if isinstance(message, dict) else hasattr(message, "parts") for message in history):
-        return [{"role": "model", "parts": [{"text": reply}]}, {"role": "user", "parts": [{"text": feedback}]}]
-    return [{"role": "assistant", "content": reply}, {"role": "user", "content": feedback}]
+    def _judge(self, reply: str, messages: list[Any]) -> Verdict:
+        try:
+            return check(reply, evidence_from(messages), now=self._clock(), rulebook=self._rulebook)
+        except Exception:
+            logger.exception("The guard failed, so the reply was replaced")
+            return unchecked(reply)
 
 
 def guarded(
-    ask: Callable[[list[Any]], str | Iterable[str]],
+    ask: Callable[[list[Any]], Any],
     *,
     rulebook: Rulebook | None = None,
     retries: int = RETRIES,
@@ -62,14 +67,14 @@ def guarded(
 ) -> Callable[[list[Any]], str]:
     """`ask` takes messages in any supported format, may append tool calls and results to them, and returns the reply.
 
-    It may return a stream of text, which is held back until all of it has been checked. The wrapper returns the text to
-    send, and leaves it to the caller to append that.
+    The reply may be text, an SDK's message or response, or a stream, which is held back until all of it has been
+    checked. The wrapper returns the text to send, and leaves it to the caller to append that.
     """
     load_model()
 
     def answer(messages: list[Any]) -> str:
         attempts = _Attempts(messages, rulebook, retries, clock)
-        while (text := attempts.settle("".join(ask(attempts.messages)))) is None:
+        while (text := attempts.settle(ask(attempts.messages))) is None:
             pass
         return text
 
@@ -77,7 +82,7 @@ def guarded(
 
 
 def guarded_async(
-    ask: Callable[[list[Any]], Awaitable[str | AsyncIterable[str]] | AsyncIterable[str]],
+    ask: Callable[[list[Any]], Awaitable[Any] | AsyncIterable[Any]],
     *,
     rulebook: Rulebook | None = None,
     retries: int = RETRIES,
@@ -86,10 +91,10 @@ def guarded_async(
     """As `guarded`, for a coroutine or an async generator. The check runs in a thread."""
     load_model()
 
-    async def whole_reply(messages: list[Any]) -> str:
+    async def whole_reply(messages: list[Any]) -> Any:
         asked = ask(messages)
         reply = await asked if isinstance(asked, Awaitable) else asked
-        return reply if isinstance(reply, str) else "".join([piece async for piece in reply])
+        return [piece async for piece in reply] if isinstance(reply, AsyncIterable) else reply
 
     async def answer(messages: list[Any]) -> str:
         attempts = _Attempts(messages, rulebook, retries, clock)

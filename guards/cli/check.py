@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
 
 def _check_file(path: Path, now: datetime | None, rulebook: Rulebook) -> Iterator[tuple[str, int, Verdict]]:
     try:
-        conversations = read_conversations(path.read_bytes())
+        conversations = read_conversations(path.read_bytes(), rulebook.profile)
         for position, conversation in enumerate(conversations, 1):
             name = conversation.id or (path.stem if len(conversations) == 1 else f"{path.stem}-{position}")
             verdicts = check_conversation(

@@ -43,19 +43,19 @@ _OF_REPEATED_WORDS = {"stale": stale.fault}
 
 
 def objections(linked: Linked, situation: Situation) -> Iterator[Objection]:
-    found = filter(None, (_objection(link, situation) for link in linked.links))
+    found = (objection for link in linked.links for objection in _objections(link, situation))
     yield from sorted(found, key=lambda objection: list(_RULES).index(objection.rule))
     yield from filter(None, map(figures.objection, linked.figures))
 
 
-def _objection(link: Link, situation: Situation) -> Objection | None:
-    faults = [_fault(said, situation) for said in link.meanings]
-    if not faults or None in faults:
-        return None
-    rule, why = next(filter(None, faults))
-    return Objection(rule, link.span, why)
+def _objections(link: Link, situation: Situation) -> list[Objection]:
+    """Words are wrong only if they are wrong in every meaning. The first meaning says how."""
+    faults = [_faults(said, situation) for said in link.meanings]
+    if not faults or not all(faults):
+        return []
+    return [Objection(rule, link.span, why) for rule, why in faults[0].items()]
 
 
-def _fault(said: Statement, situation: Situation) -> tuple[str, str] | None:
+def _faults(said: Statement, situation: Situation) -> dict[str, str]:
     rules = _OF_REPEATED_WORDS if said.repeats else _RULES
-    return next(((name, why) for name, fault in rules.items() if (why := fault(said, situation))), None)
+    return {name: why for name, fault in rules.items() if (why := fault(said, situation))}

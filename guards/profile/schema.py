@@ -42,6 +42,10 @@ def _record(name: str) -> str:
     return name
 
 
+def _names(pattern: str, tool: str) -> bool:
+    return fnmatchcase(tool, re.sub(r"[?\[]", r"[\g<0>]", pattern))
+
+
 JmesPath = Annotated[str, AfterValidator(paths.checked)]
 
 
@@ -72,7 +76,7 @@ class ToolMapping(_Table):
         return RECORD_KINDS[self.record]
 
     def reads(self, tool: str) -> bool:
-        return fnmatchcase(tool, re.sub(r"[?\[]", r"[\g<0>]", self.name))
+        return _names(self.name, tool)
 
     @model_validator(mode="after")
     def _fields_are_the_records(self) -> Self:
@@ -95,6 +99,8 @@ class Profile(_Table):
     currency: Annotated[str, AfterValidator(_currency)] = ""
     emergency_number: Annotated[str, Field(pattern=r"^[\d +()-]{2,20}$")] = ""
     quote_policy_wording: bool = False
+    # pydantic-ai has the model give structured output as a call of this tool.
+    answer_tools: list[Annotated[str, Field(min_length=1, max_length=200)]] = ["final_result", "final_result_*"]
     facts: list[str] = []
     references: dict[str, list[Annotated[str, Field(max_length=80), AfterValidator(_shape)]]] = {}
     tools: list[ToolMapping] = []
@@ -116,6 +122,10 @@ class Profile(_Table):
     @cached_property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    def is_answer(self, tool: str) -> bool:
+        """Whether the arguments of a call of this tool are a reply."""
+        return any(_names(pattern, tool) for pattern in self.answer_tools)
 
     def mappings_of(self, tool: str) -> list[ToolMapping]:
         return [mapping for mapping in self.tools if mapping.reads(tool)]

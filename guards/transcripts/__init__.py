@@ -6,18 +6,21 @@ from guards.transcripts.conversations import (
     evidence_from,
     fold,
     read_conversation,
-    read_messages,
     with_event,
 )
-from guards.transcripts.events import Event, Heard, Returned, Said
+from guards.transcripts.events import Called, Event, Heard, Returned, Said, Step, Unread
 from guards.transcripts.files import json_values, read_conversations
+from guards.transcripts.messages import read_messages, read_steps
 
 __all__ = [
+    "Called",
     "Conversation",
     "Event",
     "Heard",
     "Returned",
     "Said",
+    "Step",
+    "Unread",
     "check_conversation",
     "evidence_from",
     "fold",
@@ -25,5 +28,6 @@ __all__ = [
     "read_conversation",
     "read_conversations",
     "read_messages",
+    "read_steps",
     "with_event",
 ]

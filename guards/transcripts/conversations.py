@@ -1,7 +1,7 @@
 """One conversation, whatever its format."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
 from typing import Any
@@ -10,9 +10,11 @@ from guards.checking import check
 from guards.errors import BadInputError
 from guards.evidence import Evidence
 from guards.findings import Verdict
+from guards.profile.schema import NO_PROFILE, Profile
 from guards.rulebook import Rulebook
-from guards.transcripts import anthropic, gemini, openai, rasa
-from guards.transcripts.events import Called, Event, Heard, Returned, Said, objects
+from guards.transcripts import rasa
+from guards.transcripts.events import Event, Heard, Returned, Said, Step
+from guards.transcripts.messages import read_messages, read_steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +26,16 @@ class Conversation:
     events: tuple[Event, ...]
 
 
-def read_conversation(value: Any) -> Conversation:
+def read_conversation(value: Any, profile: Profile = NO_PROFILE) -> Conversation:
     match value:
         case list():
-            return Conversation("", None, read_messages(value))
+            return Conversation("", None, read_messages(value, profile))
         case {"events": _}:
             return Conversation(str(value.get("sender_id") or ""), None, tuple(rasa.read_tracker(value)))
         case {"messages": list() as messages}:
             name, now = value.get("id"), value.get("now")
-            return Conversation(
-                "" if name is None else str(name), None if now is None else parse_time(now), read_messages(messages)
-            )
+            moment = None if now is None else parse_time(now)
+            return Conversation("" if name is None else str(name), moment, read_messages(messages, profile))
     raise BadInputError(
         "a conversation is an object with `messages`, a list of messages, or a Rasa tracker with `events`"
     )
@@ -50,46 +51,7 @@ def parse_time(text: Any) -> datetime:
     return moment
 
 
-def read_messages(messages: Iterable[Any]) -> tuple[Event, ...]:
-    """Messages may be dictionaries or the SDKs' own objects."""
-    dumped = [
-        message.model_dump(exclude_none=True) if hasattr(message, "model_dump") else message for message in messages
-    ]
-    calls: dict[str, Called] = {}
-    events: list[Event] = []
-    for number, message in enumerate(objects(dumped, "messages"), 1):
-        try:
-            for event in _read_message(message):
-                if isinstance(event, Called):
-                    calls[event.call_id] = event
-                elif isinstance(event, Returned) and (call := calls.get(event.call_id)):
-                    events.append(replace(event, tool=call.tool, arguments=call.arguments))
-                else:
-                    events.append(event)
-        except BadInputError as error:
-            raise BadInputError(f"message {number}: {error}") from error
-    return tuple(events)
-
-
-def _read_message(message: dict[str, Any]) -> Iterable[Event | Called]:
-    match message:
-        case {"role": "system" | "developer"}:
-            return ()
-        case {"parts": _}:
-            return gemini.read_content(message)
-        case {"role": "user" | "assistant"} if anthropic.recognises(message):
-            return anthropic.read_message(message)
-        case {"role": "user" | "assistant" | "tool" | "function"}:
-            return openai.read_chat(message)
-        case {"type": str()} if ("role" not in message and "content" not in message) or message.get(
-            "type"
-        ) == "reasoning":
-            return openai.read_item(message)
-    # Passing over it could leave a reply unchecked.
-    raise BadInputError(f"unknown role {message.get('role')!r:.40}")
-
-
-def with_event(evidence: Evidence, event: Event) -> Evidence:
+def with_event(evidence: Evidence, event: Step) -> Evidence:
     match event:
         case Heard():
             return evidence.heard(event.text)
@@ -98,13 +60,13 @@ def with_event(evidence: Evidence, event: Event) -> Evidence:
     return evidence
 
 
-def fold(events: Iterable[Event], evidence: Evidence | None = None) -> Evidence:
+def fold(events: Iterable[Step], evidence: Evidence | None = None) -> Evidence:
     return reduce(with_event, events, evidence or Evidence())
 
 
 def evidence_from(messages: Iterable[Any]) -> Evidence:
-    """The evidence at the end of a list of messages in any format."""
-    return fold(read_messages(messages))
+    """The evidence at the end of a live history. What cannot be read is no evidence, and stops nothing."""
+    return fold(read_steps(messages))
 
 
 def check_conversation(

@@ -7,12 +7,13 @@ from typing import Any
 
 from guards.errors import BadInputError
 from guards.jsontext import require_shallow, too_deep
+from guards.profile.schema import NO_PROFILE, Profile
 from guards.transcripts.conversations import Conversation, read_conversation
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
-def read_conversations(content: bytes) -> list[Conversation]:
+def read_conversations(content: bytes, profile: Profile = NO_PROFILE) -> list[Conversation]:
     values = json_values(content)
     if all(map(_is_message, values)):
         values = [values]
@@ -21,7 +22,7 @@ def read_conversations(content: bytes) -> list[Conversation]:
     conversations = []
     for number, value in enumerate(values, 1):
         try:
-            conversations.append(read_conversation(value))
+            conversations.append(read_conversation(value, profile))
         except BadInputError as error:
             raise BadInputError(f"conversation {number}: {error}") from error
     return conversations

@@ -3,22 +3,40 @@
 from collections.abc import Iterator
 from typing import Any
 
-from guards.transcripts.events import Called, Event, Returned, objects, spoken, text_of
+from pydantic.alias_generators import to_snake
+
+from guards.transcripts.blocks import call_of, result_of
+from guards.transcripts.events import Block, Step, Unread, objects, spoken, text_of, unknown
+
+_WORDLESS = frozenset(
+    "thought thought_signature media_resolution media_processing executable_code code_execution_result".split()
+    + "tool_call tool_response".split()
+)
 
 
-def read_content(content: dict[str, Any]) -> Iterator[Event | Called]:
-    parts = objects(content["parts"], "parts")
-    for call in _each(parts, "functionCall", "function_call"):
-        name = text_of(call.get("name"), "name")
-        yield Called(text_of(call.get("id"), "id") or name, name, call.get("args"))
-    for answer in _each(parts, "functionResponse", "function_response"):
-        name, response = text_of(answer.get("name"), "name"), answer.get("response")
-        if not (isinstance(response, dict) and response.keys() == {"error"}):
-            yield Returned(response, text_of(answer.get("id"), "id") or name, name)
-    yield from spoken(
-        content.get("role") or "user", [text_of(part.get("text"), "text") for part in parts if not part.get("thought")]
-    )
+def read_content(content: dict[str, Any]) -> Iterator[Step]:
+    parts = [{"text": part} if isinstance(part, str) else part for part in content["parts"]]
+    return spoken(content.get("role") or "user", (_read_part(_fields(part)) for part in objects(parts, "parts")))
 
 
-def _each(parts: list[dict[str, Any]], *spellings: str) -> list[dict[str, Any]]:
-    return objects([part[name] for part in parts for name in spellings if part.get(name)], spellings[0])
+def _fields(part: dict[str, Any]) -> dict[str, Any]:
+    return {to_snake(name): value for name, value in part.items() if value is not None}
+
+
+def _read_part(part: dict[str, Any]) -> Block:
+    match part:
+        case {"thought": True}:
+            return None
+        case {"text": text} | {"audio_transcription": {"text": text}}:
+            return text_of(text, "text")
+        case {"function_call": dict() as call}:
+            return call_of(call.get("id") or call.get("name"), call.get("name"), call.get("args"))
+        case {"function_response": {"response": {"error": _, **others}}} if not others:
+            return None
+        case {"function_response": dict() as answer}:
+            return result_of(answer.get("id") or answer.get("name"), answer.get("response"), answer.get("name"))
+        case {"inline_data": dict() as file} | {"file_data": dict() as file}:
+            is_sound = str(_fields(file).get("mime_type")).startswith("audio/")
+            return Unread("audio with no transcript") if is_sound else None
+    unread = [name for name in part if name not in _WORDLESS and not name.endswith("_metadata")]
+    return unknown("part", ", ".join(unread)) if unread else None

@@ -1,5 +1,6 @@
 """Rasa trackers."""
 
+import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
@@ -30,7 +31,7 @@ def read_tracker(tracker: dict[str, Any]) -> Iterator[Event]:
                 )
             yield from _release(held)
             continue
-        text = text_of(event.get("text"), "text")
+        text = _words_of(event) if kind == "bot" else text_of(event.get("text"), "text")
         (metadata,) = objects([event.get("metadata") or {}], "metadata")
         # A tool's own message is logged just before its result, and is judged with it.
         if kind == "bot" and metadata.get("mantle_response_source") == "llm" and text.strip():
@@ -40,6 +41,14 @@ def read_tracker(tracker: dict[str, Any]) -> Iterator[Event]:
             yield from _release(held)
             yield Said(text, at) if kind == "bot" else Heard(text, at)
     yield from held
+
+
+def _words_of(event: dict[str, Any]) -> str:
+    """A channel shows a custom payload in a way of its own, so all of it is read, as structured output is."""
+    (data,) = objects([event.get("data") or {}], "data")
+    shown = [event.get("text"), *(data.get(name) for name in ("custom", "elements", "attachment"))]
+    pieces = [piece["text"] if isinstance(piece, dict) and piece.keys() == {"text"} else piece for piece in shown]
+    return "\n".join(one if isinstance(one, str) else json.dumps(one, ensure_ascii=False) for one in pieces if one)
 
 
 def _release(held: list[Said]) -> Iterator[Said]:

@@ -15,8 +15,7 @@ from pathlib import Path
 from guards import Evidence, Profile, Rulebook
 from guards.checking import findings_on, read_in
 from guards.situation import Situation
-from guards.transcripts.conversations import read_messages, with_event
-from guards.transcripts.events import Said
+from guards.transcripts import Said, read_messages, with_event
 
 HERE = Path(__file__).parent
 # For all the sets together, in each direction. It allows for 8-bit arithmetic on another processor.
