@@ -6,7 +6,7 @@ SCRATCH := HARBOR_SECRET_KEY=only-for-checks HARBOR_DATA_DIR=build/checks
 
 .PHONY: demo install test test-postgres faults check evaluate bench screenshots train tools postgres
 
-demo: install
+demo: .venv/runnable
 	$(BIN)/python manage.py demo --port $(PORT)
 
 install: .venv/installed
@@ -32,7 +32,7 @@ check: install
 evaluate: install
 	$(BIN)/python -m tests.accuracy.evaluate
 
-BENCHMARKS ?= guard billing pages studio load
+BENCHMARKS ?= guard gateway billing pages studio load
 bench: install .venv-rivals/installed
 	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$name; done
 
@@ -49,8 +49,12 @@ tools:
 postgres:
 	sh tests/support/install-tools.sh initdb
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/runnable: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[model]'
+	touch $@
+
+.venv/installed: .venv/runnable
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 

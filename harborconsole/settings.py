@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "harborconsole.studio",
     "harborconsole.imports",
     "harborconsole.operations",
+    "harborconsole.gateway",
     "harborconsole.console",
     "harborconsole.demo",
 ]
@@ -167,6 +168,7 @@ MODEL_URL = env.str("HARBOR_MODEL_URL", default="")
 MODEL_NAME = env.str("HARBOR_MODEL_NAME", default="default")
 MODEL_KEY = env.str("HARBOR_MODEL_KEY", default="none")
 MODEL_TIMEOUT = env.float("HARBOR_MODEL_TIMEOUT", default=20)
+GATEWAY_TIMEOUT = env.float("HARBOR_MODEL_TIMEOUT", default=120)
 _MAIL_IN_THE_DEMO = f"filemail:///{DATA_DIR / 'mail'}"
 vars().update(env.email("EMAIL_URL", default=_MAIL_IN_THE_DEMO if DEMO else "smtp://localhost:25"))
 EMAIL_TIMEOUT = 10

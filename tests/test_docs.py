@@ -25,8 +25,9 @@ EXAMPLES = [(page.name, *found) for page in PAGES for found in EXAMPLE.findall(p
 
 
 @pytest.fixture(scope="module")
-def console(tmp_path_factory, demo_backup):
-    with Site(tmp_path_factory.mktemp("docs") / "data") as site:
+def console(tmp_path_factory, demo_backup, model):
+    model.will("Your shed is covered.")
+    with Site(tmp_path_factory.mktemp("docs") / "data", HARBOR_MODEL_URL=model.url) as site:
         site.manage("restore", demo_backup)
         site.start_demo()
         yield site

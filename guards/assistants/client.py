@@ -31,6 +31,8 @@ class Answer:
     findings: Sequence[Mapping[str, Any]] = ()
     error: str = ""
     refused: bool = False
+    # In watch mode, what would have become of a reply that breaks a rule.
+    would_have: str | None = None
 
 
 class Client:
@@ -48,13 +50,14 @@ class Client:
         account: str | None = None,
         events: Sequence[Mapping[str, Any]] = (),
         can_retry: bool = True,
+        mode: str | None = None,
     ) -> Answer:
         """Fails closed: whatever goes wrong, the answer is `replace`, and never the unchecked reply."""
         try:
             answer = self._post(
                 conversation,
                 "turns",
-                {"reply": reply, "account": account, "events": list(events), "can_retry": can_retry},
+                {"reply": reply, "account": account, "events": list(events), "can_retry": can_retry, "mode": mode},
             )
         except ConsoleError as error:
             return Answer("replace", self._fallback, error=str(error), refused=error.refused)
@@ -65,7 +68,7 @@ class Client:
                 "feedback": feedback,
                 "findings": findings,
             }:
-                return Answer(action, text, feedback, findings)
+                return Answer(action, text, feedback, findings, would_have=answer.get("would_have"))
         return Answer("replace", self._fallback, error="The answer was not a verdict.")
 
     def tool(self, conversation: str, name: str, *, account: str, **arguments: Any) -> Any:

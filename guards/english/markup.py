@@ -12,6 +12,7 @@ _JSON_PART = re.compile(
     rf"(?P<key>{_STRING})\s*+:\s*+(?=(?P<prose>\"[^\"]{{30}})?)|(?P<string>{_STRING})|```(?:json)?|[{{}}\[\],]"
     r"|\b(?P<word>true|false|null)\b"
 )
+_FOR_A_MACHINE = re.compile(r'true|false|null|[-\d]|"[^\W_]++_\w*+"')
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\[\"\\/bfnrt]")
 _JSON_WORDS = {"true": "yes", "false": "no", "null": "none"}
 # These keys only say that the reply follows. Any other may carry meaning, as in {"covered": true}.
@@ -52,6 +53,13 @@ def _json_edits(text: str) -> Iterator[tuple[Span, str]]:
             yield (end - 1, end), "\n\n"
         else:
             yield (start, end), _JSON_WORDS.get(match["word"], "")
+
+
+def machine_fields(written: str) -> set[int]:
+    """Where each field of a JSON reply starts that holds a flag, a number or a code, and so speaks for itself."""
+    keys = (match for match in _JSON_PART.finditer(written) if match["key"]) if _LOOKS_LIKE_JSON.search(written) else ()
+    named = (match for match in keys if match["key"].strip('"').lower() not in _ENVELOPES)
+    return {match.start() for match in named if _FOR_A_MACHINE.match(written, match.end())}
 
 
 def without_citations(text: Text) -> Text:

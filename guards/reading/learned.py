@@ -4,7 +4,7 @@ import json
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guards.english.references import Numbers
-from guards.english.spans import Span
+from guards.english.spans import Span, Text
 from guards.reading.labels import RIVALS, Label
 from guards.reading.model import GRAPH_FILE, RECIPE, installed_model
 from guards.reading.runtime import session_of
@@ -39,6 +39,12 @@ class Tags:
     def __init__(self, starts: list[int], probabilities: NDArray[np.float32]) -> None:
         self._starts, self._probabilities = starts, probabilities
         self._totals = np.concatenate([np.zeros((1, len(_LABELS))), probabilities.cumsum(axis=0, dtype=np.float64)])
+
+    @classmethod
+    def together(cls, parts: Sequence[tuple["Tags", Text]]) -> "Tags":
+        """From the tags of texts that were cut out of one."""
+        starts = [text.origins[start] for tags, text in parts for start in tags._starts]
+        return cls(sorted(starts), np.concatenate([tags._probabilities for tags, _ in parts])[np.argsort(starts)])
 
     def labels(self, span: Span, thresholds: NDArray[np.float64] | float = THRESHOLDS) -> set[Label]:
         totals = self._totals[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1]) + 1]

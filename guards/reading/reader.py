@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from guards.english.cues import JOINS_SUBJECTS
 from guards.english.deeds import deed_in
+from guards.english.markup import machine_fields
 from guards.english.money import Amount
 from guards.english.references import Numbers, Reference
 from guards.english.spans import Span, Text
@@ -42,7 +43,7 @@ class ReadingContext:
 def read(reply: str, context: ReadingContext) -> Reading:
     verbatim = normalise(reply)
     text, quoted = taken_out(verbatim, context.quotables)
-    tags = load_model().tag(text.plain, context.question, context.numbers)
+    tags = _tags(reply, text, context)
     values = find_values(text.plain, context.numbers)
     phrases = _Phrases(text.plain, [*values, *_people(text, tags, values)])
     whole_sentences = map(phrases.at, sentences(text.plain))
@@ -61,6 +62,18 @@ def read(reply: str, context: ReadingContext) -> Reading:
         echoed=frozenset(span for span, found in of_values if Label.ECHO in found),
         made_up=frozenset(span for span, found in of_values if Label.EXAMPLE in found),
     )
+
+
+def _tags(reply: str, text: Text, context: ReadingContext) -> Tags:
+    """A field such as `"urgent": false` does not answer the customer's question, so it is read without that."""
+    tagger, starts = load_model(), machine_fields(reply)
+    if not starts:
+        return tagger.tag(text.plain, context.question, context.numbers)
+    whole, spaced = Text.of(text.plain), [(start, end + 1) for start, end in sentences(text.plain)]
+    prose = whole.edited((span, "") for span in spaced if text.origins[span[0]] in starts)
+    fields = whole.edited((span, "") for span in spaced if text.origins[span[0]] not in starts)
+    parts = ((prose, context.question), (fields, ""))
+    return Tags.together([(tagger.tag(part.plain, asked, context.numbers), part) for part, asked in parts])
 
 
 class _Phrases:

@@ -53,7 +53,7 @@ class Unread:
 
 Event = Heard | Said | Returned
 Step = Event | Called | Unread
-# What one block of a message comes to. Text is a piece of what its speaker says, and None is neither words nor evidence.
+# What one block of a message comes to. Text is a piece of its speaker's words, and None is neither words nor evidence.
 Block = str | Called | Returned | Unread | None
 
 

@@ -14,7 +14,7 @@ from ninja.parser import Parser
 from guards import BadInputError, parse_json
 from harborconsole.api.idempotency import DESCRIBED
 from harborconsole.core.errors import RefusedError, TooLargeError
-from harborconsole.core.text import unstorable_fields
+from harborconsole.core.text import require_storable
 
 
 class Problem(Schema):
@@ -31,11 +31,6 @@ def get(router: Router, path: str, answer: Any, **options: Any) -> Route:
 
 def post(router: Router, path: str, answer: Any, **options: Any) -> Route:
     return router.post(path, response={200: answer, REFUSALS: Problem}, openapi_extra=DESCRIBED, **options)
-
-
-def require_storable(value: object) -> None:
-    for field in unstorable_fields(value):
-        raise RefusedError(field or "body", "Holds a NUL or half of a character (a lone surrogate).")
 
 
 class StrictJson(Parser):

@@ -7,13 +7,14 @@ from pydantic import BaseModel, Field, StrictBool, StringConstraints, model_vali
 
 from guards import MAX_REPLY_CHARACTERS
 from guards.transcripts import Heard, Returned
-from harborconsole.api.auth import Key
+from harborconsole.api.auth import Key, key_of
 from harborconsole.api.base import post
 from harborconsole.api.idempotency import once, once_prepared
 from harborconsole.conversations import customer, tools, transcript, turns
 from harborconsole.conversations.models import Turn, TurnAction
+from harborconsole.conversations.watching import watched_rules
 from harborconsole.records.inputs import Name
-from harborconsole.staff.models import Scope
+from harborconsole.staff.models import Mode, Scope
 from harborconsole.studio.versions import live_rules
 
 router = Router(auth=Key(Scope.CONVERSATIONS))
@@ -53,12 +54,13 @@ class TurnIn(BaseModel):
     account: AccountNumber | None = None
     events: Annotated[list[EventIn], Field(max_length=500)] | None = None
     can_retry: StrictBool = True
+    mode: Mode | None = Field(None, description="With `watch`, nothing is withheld. The default is the key's.")
 
 
 class FindingOut(BaseModel):
     rule: str
     quote: str
-    start: int
+    start: int = Field(description="Counted in Unicode code points, not in UTF-16 units as JavaScript counts.")
     end: int
     why: str
 
@@ -69,6 +71,7 @@ class TurnOut(BaseModel):
     feedback: str | None
     findings: list[FindingOut]
     contract_version: int
+    would_have: Literal["retry", "replace"] | None = None
 
 
 class ToolIn(BaseModel):
@@ -103,10 +106,15 @@ def call_tool(request: HttpRequest, id: ConversationId, name: str, body: ToolIn)
 def take_turn(request: HttpRequest, id: ConversationId, body: TurnIn) -> Any:
     """Check one reply against the conversation's receipts."""
     events = [event.event for event in body.events or ()]
-    attempt = turns.Attempt(
-        conversation=id, reply=body.reply, account=body.account, events=events, can_retry=body.can_retry
-    )
     rules, now = live_rules(), timezone.now()
+    attempt = turns.Attempt(
+        conversation=id,
+        reply=body.reply,
+        account=body.account,
+        events=events,
+        can_retry=body.can_retry,
+        watched=watched_rules(rules.desk, key_mode=key_of(request).mode, asked=body.mode),
+    )
     return once_prepared(
         request,
         prepare=lambda: turns.judge_attempt(attempt, rules=rules, now=now),
@@ -115,10 +123,12 @@ def take_turn(request: HttpRequest, id: ConversationId, body: TurnIn) -> Any:
 
 
 def _answer(turn: Turn) -> dict[str, Any]:
+    action = TurnAction.ALLOW if turn.watched else turn.action
     return {
-        "action": turn.action,
-        "text": None if turn.action == TurnAction.RETRY else turn.text,
-        "feedback": turn.feedback or None,
+        "action": action,
+        "would_have": turn.action if turn.watched else None,
+        "text": None if action == TurnAction.RETRY else turn.got,
+        "feedback": None if action == TurnAction.ALLOW else turn.feedback or None,
         "findings": turn.findings,
         "contract_version": turn.contract_version,
     }

@@ -6,12 +6,13 @@ from ninja import File, Form, Path, Router, UploadedFile
 from pydantic import BaseModel
 
 from harborconsole.api.auth import Key
-from harborconsole.api.base import get, post, require_storable
+from harborconsole.api.base import get, post
 from harborconsole.api.conversations import ConversationId
 from harborconsole.api.idempotency import once, once_prepared
 from harborconsole.conversations import customer, transcript
 from harborconsole.conversations.models import Conversation
 from harborconsole.core.errors import TooLargeError
+from harborconsole.core.text import require_storable
 from harborconsole.intake import files, scanning, uploads
 from harborconsole.intake.models import Upload
 from harborconsole.staff.models import ApiKey, Scope

@@ -33,7 +33,7 @@ def exchange(attempts: list[Turn], rules: InForce) -> dict[str, Any]:
         "turn": first,
         "attempts": [turn for turn in attempts if turn is first or not turn.allowed],
         "outcome": last,
-        "asked": next((entry.text for entry in reversed(entries) if not entry.is_result), ""),
+        "asked": next((entry.text for entry in reversed(entries) if entry.is_customers), ""),
         "cards": facts.cards(situation),
         "gaps": [] if first.allowed else facts.gaps(situation),
         "receipts": [entry for entry in entries if entry.is_result],
@@ -44,16 +44,18 @@ def exchange(attempts: list[Turn], rules: InForce) -> dict[str, Any]:
 
 @page(Can.VIEW)
 def conversations(request: Request) -> HttpResponseBase:
+    breaking = Turn.objects.filter(conversation=OuterRef("pk")).exclude(rule="").order_by("pk")
     rows = (
         Conversation.objects.filter(sandbox=False)
         .annotate(
             customer=Coalesce(Subquery(Account.objects.filter(number=OuterRef("account")).values("name")), "account"),
             opening=Subquery(
-                Entry.objects.filter(conversation=OuterRef("pk"), is_result=False).order_by("pk").values("text")[:1]
+                Entry.objects.filter(conversation=OuterRef("pk"), is_result=False, is_earlier_reply=False)
+                .order_by("pk")
+                .values("text")[:1]
             ),
-            broke=Subquery(
-                Turn.objects.filter(conversation=OuterRef("pk")).exclude(rule="").order_by("pk").values("rule")[:1]
-            ),
+            broke=Subquery(breaking.values("rule")[:1]),
+            watched=Subquery(breaking.values("watched")[:1]),
         )
         .order_by("-pk")
     )
@@ -67,6 +69,7 @@ def conversations(request: Request) -> HttpResponseBase:
                 "Started": "started_at",
                 "First message": "opening",
                 "First rule broken": "broke",
+                "The customer got that reply": "watched",
             },
         )
     return show(request, "conversations/list.html", {"page": lists.page_of(request, rows)})

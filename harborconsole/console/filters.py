@@ -76,11 +76,14 @@ class ItemFilter(filters.FilterSet):
 class ReplyFilter(filters.FilterSet):
     verdict = filters.ChoiceFilter(
         label="Verdict",
-        choices=[("allowed", "Allowed"), ("blocked", "Blocked")],
+        choices=[("allowed", "Allowed"), ("blocked", "Blocked"), ("watched", "Would have been blocked")],
         empty_label="Any",
         method="by_verdict",
     )
     rule = filters.ChoiceFilter(choices=_RULES, empty_label="Any")
+    # `rule` is the one that a reply is listed under. This is any that it broke.
+    broke = filters.ChoiceFilter("breaches__rule", choices=_RULES, widget=forms.HiddenInput)
+    started = filters.DateFilter(method="by_start", widget=forms.HiddenInput)
     mark = filters.ChoiceFilter(
         label="Marked",
         choices=[
@@ -98,12 +101,19 @@ class ReplyFilter(filters.FilterSet):
     until = filters.DateFilter(label="To (UTC)", method="by_day", widget=forms.DateInput({"type": "date"}))
 
     def by_verdict(self, turns: QuerySet[Turn], _name: str, verdict: str) -> QuerySet[Turn]:
-        return turns.filter(rule="") if verdict == "allowed" else turns.exclude(rule="")
+        return (
+            turns.filter(rule="")
+            if verdict == "allowed"
+            else turns.exclude(rule="").filter(watched=verdict == "watched")
+        )
 
     def by_mark(self, turns: QuerySet[Turn], _name: str, mark: str) -> QuerySet[Turn]:
         if mark not in _MARKS:
             return turns.filter(mark__was_allowed=mark == "any-allow")
         return turns.filter(mark__was_allowed=_MARKS[mark][0], mark__guard_was_right=_MARKS[mark][1])
+
+    def by_start(self, turns: QuerySet[Turn], _name: str, day: date) -> QuerySet[Turn]:
+        return turns.filter(conversation__started_at__gte=start_of(day))
 
     def by_day(self, turns: QuerySet[Turn], name: str, day: date) -> QuerySet[Turn]:
         return (

@@ -35,17 +35,19 @@ def _percent(part: float, whole: float) -> int:
 def _turns(since: date) -> dict[str, Any]:
     turns, blocks, by_rule = Counter[date](), Counter[date](), Counter[str]()
     days = [since + timedelta(days=offset) for offset in range(DAYS)]
-    for day, rule, count in (
-        Tally.objects.filter(day__range=(since, days[-1])).values_list("day", "rule").annotate(Sum("turns"))
-    ):
+    tallies, watched = Tally.objects.filter(day__range=(since, days[-1])), 0
+    for day, action, rule, count in tallies.values_list("day", "action", "rule").annotate(Sum("turns")):
         turns[day] += count
-        if rule:
+        if action == Tally.WATCHED:
+            watched += count
+        elif rule:
             blocks[day] += count
             by_rule[rule] += count
     tallest, longest = max(turns.values(), default=0), max(by_rule.values(), default=0)
     return {
         "turns": turns.total(),
         "blocks": blocks.total(),
+        "watched": watched,
         "blocked_share": _percent(blocks.total(), turns.total()),
         "days": [
             {

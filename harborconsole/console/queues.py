@@ -20,7 +20,7 @@ from harborconsole.reviews.models import Item, Queue, QueueSettings, State, Team
 from harborconsole.staff.permissions import Can
 
 _EXPLAINED = {
-    Queue.BLOCKED: "Replies that no receipt supported. The customer did not get them.",
+    Queue.BLOCKED: "Replies that no receipt supported. The customer did not get them, unless they were only watched.",
     Queue.STALE: "Records too old to give as current. A newer observation closes the item.",
     Queue.SCANNING: "Files whose scan has not ended, oldest first. An item closes by itself when its scan does.",
     Queue.CONFLICTS: "A billing source gave two states for one revision. Only a recorded resolution clears it.",
@@ -36,6 +36,7 @@ _COLUMNS = {
     "Account": "account",
     "Record": "reference",
     "State": "state",
+    "Standing": "standing",
     "Team": "team__name",
     "Assignee": "assignee__username",
     "Opened": "opened_at",

@@ -1,7 +1,7 @@
 """Every reply, the spot checks, and marking whether the guard was right."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, Value, When
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -13,7 +13,7 @@ from harborconsole.console.conversations import exchange
 from harborconsole.console.filters import ReplyFilter
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.marks import mark_turn
-from harborconsole.conversations.models import Turn
+from harborconsole.conversations.models import Turn, TurnAction
 from harborconsole.staff.permissions import Can
 from harborconsole.studio.versions import live_rules
 
@@ -21,11 +21,17 @@ _COLUMNS = {
     "When": "at",
     "Conversation": "conversation__name",
     "Reply": "reply",
-    "Action": "action",
+    "Action": "done",
     "Rule": "rule",
-    "Customer got": "text",
+    "Customer got": "sent",
     "Contract version": "contract_version",
     "Guard was right": "mark__guard_was_right",
+    "Would have": "would_have",
+}
+_AS_IT_HAPPENED = {
+    "done": Case(When(watched=True, then=Value(TurnAction.ALLOW)), default="action"),
+    "would_have": Case(When(watched=True, then="action")),
+    "sent": Case(When(watched=True, then="reply"), default="text"),
 }
 
 
@@ -41,7 +47,7 @@ def _unchecked() -> QuerySet[Turn]:
 def replies(request: Request, spot_checks: bool = False) -> HttpResponseBase:
     found = ReplyFilter(request.GET, _unchecked() if spot_checks else _real())
     if lists.wants_csv(request):
-        return lists.export("replies", found.qs, _COLUMNS)
+        return lists.export("replies", found.qs.annotate(**_AS_IT_HAPPENED), _COLUMNS)
     return show(
         request,
         "replies/list.html",

@@ -18,6 +18,7 @@ from harborconsole.staff.models import User
 
 register = template.Library()
 register.filter("spoken", lambda code: phrasing.spoken(str(code)))
+register.filter("percent", lambda rate: f"{rate:.0%}")
 
 _UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 

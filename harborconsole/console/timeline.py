@@ -53,7 +53,7 @@ def _said(conversations: set[int]) -> Iterator[Happening]:
             yield Happening(
                 row.at,
                 "Tool call" if row.is_result else "Said",
-                "The assistant" if row.is_result else "The customer",
+                "The customer" if row.is_customers else "The assistant",
                 spoken(str(row)),
                 url=url,
             )
@@ -61,14 +61,14 @@ def _said(conversations: set[int]) -> Iterator[Happening]:
         if not row.allowed:
             yield Happening(
                 row.at,
-                "Blocked",
+                "Watched" if row.watched else "Blocked",
                 "The guard",
-                f"Not sent: “{row.reply}”",
+                f"{'Would have been blocked' if row.watched else 'Not sent'}: “{row.reply}”",
                 row.found[0].why,
                 reverse("reply", args=[row.pk]),
             )
-        if row.text:
-            yield Happening(row.at, "Said", "The assistant", row.text, url=url)
+        if row.got:
+            yield Happening(row.at, "Said", "The assistant", row.got, url=url)
 
 
 def _observed(claim: Claim) -> Iterator[Happening]:

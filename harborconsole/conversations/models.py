@@ -2,8 +2,8 @@ import json
 
 from django.db import models
 
-from guards import RULES, Finding
-from guards.transcripts import Heard, Returned
+from guards import GUARD_FAILED, RULES, Finding
+from guards.transcripts import Event, Heard, Returned, Said
 from harborconsole.core.append_only import AppendOnly
 from harborconsole.reviews.models import Item
 
@@ -14,7 +14,7 @@ class Conversation(models.Model):
     sandbox = models.BooleanField(default=False)
     # A number, not a key: the guard also serves accounts that the console does not hold.
     account = models.CharField(max_length=200, blank=True, db_index=True)
-    started_at = models.DateTimeField()
+    started_at = models.DateTimeField(db_index=True)
     blocked_in_a_row = models.PositiveSmallIntegerField(default=0)
     # The item that the attempts at the present answer share.
     open_item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
@@ -29,11 +29,13 @@ class Conversation(models.Model):
 
 
 class Entry(AppendOnly):
-    """A customer's message or a tool's result. The evidence is folded from these, and a reply is never one."""
+    """A customer's message or a tool's result. The evidence is folded from these, and a checked reply is never one."""
 
     conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="entries")
     at = models.DateTimeField()
     is_result = models.BooleanField(default=False)
+    # Words of the assistant's that came as history. They were not checked here, and are no evidence.
+    is_earlier_reply = models.BooleanField(default=False)
     text = models.TextField(blank=True)
     tool = models.CharField(max_length=200, blank=True)
     # JSON as ASCII text: a result is kept exactly, and may hold what a JSON column refuses.
@@ -44,26 +46,30 @@ class Entry(AppendOnly):
         return self.tool if self.is_result else self.text
 
     @property
-    def event(self) -> Heard | Returned:
+    def is_customers(self) -> bool:
+        return not (self.is_result or self.is_earlier_reply)
+
+    @property
+    def event(self) -> Event:
         if self.is_result:
             return Returned(
                 json.loads(self.result_json), tool=self.tool, arguments=json.loads(self.arguments_json), at=self.at
             )
-        return Heard(self.text, self.at)
+        return Heard(self.text, self.at) if self.is_customers else Said(self.text, self.at)
 
 
 class TurnAction(models.TextChoices):
     ALLOW = "allow", "Allowed"
     RETRY = "retry", "Blocked, and sent back to the model"
     REPLACE = "replace", "Blocked, and replaced"
+    DROP = "drop", "Blocked, and left out from beside a tool call"
 
 
-GUARD_FAILED = "failure"
-RULE_TITLES = {**RULES, GUARD_FAILED: "The guard failed, so the reply was not sent"}
+RULE_TITLES = {**RULES, GUARD_FAILED: "Could not be checked, as the guard failed"}
 
 
 class Turn(AppendOnly):
-    """One reply that the assistant tried. `text` is what the customer got, and is empty after a retry."""
+    """One reply that the assistant tried. `action` and `text` are what became of it, unless it was watched."""
 
     conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="turns")
     # Its evidence is the conversation's entries up to this id.
@@ -72,6 +78,8 @@ class Turn(AppendOnly):
     reply = models.TextField(blank=True)
     action = models.CharField(max_length=10, choices=TurnAction)
     text = models.TextField(blank=True)
+    # It broke a rule and reached the customer all the same: in watch mode, or before it was imported.
+    watched = models.BooleanField(default=False)
     feedback = models.TextField(blank=True)
     findings = models.JSONField(default=list)
     rule = models.CharField(max_length=20, blank=True)
@@ -97,8 +105,26 @@ class Turn(AppendOnly):
         return self.action == TurnAction.ALLOW
 
     @property
+    def got(self) -> str:
+        """What the customer got. It is empty after a retry."""
+        return self.reply if self.watched else self.text
+
+    @property
     def found(self) -> list[Finding]:
         return [Finding(**finding) for finding in self.findings]
+
+
+class Breach(models.Model):
+    """A rule that a turn broke. A turn may break several."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="breaches", db_index=False)
+    rule = models.CharField(max_length=20)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_breach_per_rule", fields=["turn", "rule"])]
+
+    def __str__(self) -> str:
+        return self.rule
 
 
 class Mark(models.Model):
@@ -157,7 +183,10 @@ class Handoff(AppendOnly):
 class Tally(models.Model):
     """Turns counted as they come, so that charts and metrics never scan them. A day is a UTC day."""
 
+    WATCHED = "watch"
+
     day = models.DateField()
+    # A turn's action, or WATCHED.
     action = models.CharField(max_length=10)
     rule = models.CharField(max_length=20, blank=True)
     # The upper bound of the latency bucket, in milliseconds.

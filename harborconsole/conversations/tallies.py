@@ -14,7 +14,7 @@ BUCKETS_MS = (5, 10, 25, 50, 100, 250, 1000, 2**31 - 1)
 def count(turn: Turn, seconds: float) -> None:
     bucket = {
         "day": turn.at.astimezone(UTC).date(),
-        "action": turn.action,
+        "action": Tally.WATCHED if turn.watched else turn.action,
         "rule": turn.rule,
         "within_ms": BUCKETS_MS[bisect_left(BUCKETS_MS, seconds * 1000)],
     }

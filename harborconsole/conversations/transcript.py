@@ -8,7 +8,7 @@ from datetime import datetime
 
 from guards import BadInputError, Evidence, Profile, Rulebook
 from guards.records import Draft, Record, Refusal
-from guards.transcripts import Heard, Returned, Said, with_event
+from guards.transcripts import Event, Heard, Returned, Said, with_event
 from harborconsole.conversations.models import Conversation, Entry, Mention, Turn
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.core.text import storable
@@ -48,7 +48,7 @@ def party_of(conversation: Conversation) -> Party:
 
 
 def append(
-    conversation: Conversation, events: Sequence[Heard | Returned], *, now: datetime, profile: Profile | None = None
+    conversation: Conversation, events: Sequence[Event], *, now: datetime, profile: Profile | None = None
 ) -> list[Entry]:
     """Store events in a locked conversation. Results of the insurer's own tools need its profile."""
     entries = Entry.objects.bulk_create(_entry(conversation, event, now) for event in events)
@@ -67,10 +67,10 @@ def append(
     return entries
 
 
-def _entry(conversation: Conversation, event: Heard | Returned, now: datetime) -> Entry:
+def _entry(conversation: Conversation, event: Event, now: datetime) -> Entry:
     entry = Entry(conversation=conversation, at=event.at or now)
-    if isinstance(event, Heard):
-        entry.text = storable(event.text)
+    if isinstance(event, Heard | Said):
+        entry.text, entry.is_earlier_reply = storable(event.text), isinstance(event, Said)
     else:
         entry.is_result, entry.tool = True, storable(event.tool[:200])
         entry.arguments_json, entry.result_json = json.dumps(event.arguments), json.dumps(event.result)
@@ -107,7 +107,9 @@ def _route_unreadable(conversation: Conversation, entry: Entry, records: list[Re
 
 
 def entries_before(turn: Turn) -> list[Entry]:
-    return list(Entry.objects.filter(conversation=turn.conversation_id, pk__lte=turn.last_entry_id).order_by("pk"))
+    """Its evidence."""
+    entries = Entry.objects.filter(conversation=turn.conversation_id, is_earlier_reply=False)
+    return list(entries.filter(pk__lte=turn.last_entry_id).order_by("pk"))
 
 
 def in_order(entries: Iterable[Entry], turns: Iterable[Turn]) -> Iterator[Entry | Turn]:

@@ -14,14 +14,15 @@ from itertools import chain
 
 from django.db import transaction
 
-from guards import LAST_RESORT, RETRIES, Evidence, Finding, Profile, Verdict, check, next_action, reader_version
-from guards.transcripts import Heard, Returned, fold
+from guards import RETRIES, Evidence, Profile, Verdict, check, reader_version, unchecked
+from guards.transcripts import Event, Step, fold
 from harborconsole.conversations import tallies, transcript
-from harborconsole.conversations.models import GUARD_FAILED, RULE_TITLES, Conversation, Entry, Turn
+from harborconsole.conversations.handling import Handling
+from harborconsole.conversations.models import RULE_TITLES, Breach, Conversation, Entry, Turn, TurnAction
 from harborconsole.conversations.rules import InForce
 from harborconsole.core.fulltext import FullTextIndex
 from harborconsole.core.text import storable
-from harborconsole.reviews.models import Item, Queue
+from harborconsole.reviews.models import Item, Queue, Standing
 from harborconsole.reviews.problems import NewItem, open_item
 
 logger = logging.getLogger(__name__)
@@ -35,8 +36,9 @@ class Attempt:
     conversation: str
     reply: str
     account: str | None = None
-    events: Sequence[Heard | Returned] = ()
+    events: Sequence[Event] = ()
     can_retry: bool = True
+    watched: frozenset[str] = frozenset()
     sandbox: bool = False
 
 
@@ -49,9 +51,7 @@ class Judgement:
     last_entry_id: int = 0
 
 
-def judge(
-    reply: str, evidence: Evidence, events: Iterable[Heard | Returned], *, rules: InForce, now: datetime
-) -> Judgement:
+def judge(reply: str, evidence: Evidence, events: Iterable[Step], *, rules: InForce, now: datetime) -> Judgement:
     """Never raises: a guard that fails blocks the reply."""
     started, reference = time.perf_counter(), ""
     try:
@@ -60,10 +60,7 @@ def judge(
         reference = _last_record(evidence, rules.rulebook.profile)
     except Exception:
         logger.exception("guard.failed")
-        finding = Finding(
-            GUARD_FAILED, reply, 0, len(reply), "The guard raised an error, so this reply was never checked."
-        )
-        verdict = Verdict((finding,), "", LAST_RESORT)
+        verdict = unchecked(reply)
     return Judgement(verdict, reference, time.perf_counter() - started)
 
 
@@ -93,9 +90,9 @@ def record_attempt(attempt: Attempt, judgement: Judgement, *, rules: InForce, no
         judgement = judge_attempt(attempt, rules=rules, now=now)
     added = transcript.append(conversation, attempt.events, now=now, profile=rules.rulebook.profile)
     after = added[-1].pk if added else judgement.last_entry_id
-    return store_turn(
-        conversation, attempt.reply, judgement, after=after, can_retry=attempt.can_retry, rules=rules, now=now
-    )
+    retries_left = RETRIES - conversation.blocked_in_a_row if attempt.can_retry else 0
+    handling = Handling(retries_left=retries_left, watched=attempt.watched)
+    return store_turn(conversation, attempt.reply, judgement, after=after, handling=handling, rules=rules, now=now)
 
 
 def take_turn(attempt: Attempt, *, rules: InForce, now: datetime) -> Turn:
@@ -112,19 +109,17 @@ def store_turn(
     judgement: Judgement,
     *,
     after: int,
-    can_retry: bool,
+    handling: Handling,
     rules: InForce,
     now: datetime,
 ) -> Turn:
     """For a locked conversation."""
     verdict = judgement.verdict
-    rule = verdict.findings[0].rule if verdict.findings else ""
-    action = next_action(verdict, retries_left=RETRIES - conversation.blocked_in_a_row if can_retry else 0)
-    text = {"allow": reply, "retry": "", "replace": verdict.fallback}[action]
+    action, watched = handling.action(verdict), handling.watches(verdict)
     # The attempt that succeeds joins the item too, to show what the customer got in the end.
     item_id = conversation.open_item_id
     if item_id is None and not verdict.allowed:
-        item = _open_item(conversation, judgement, now)
+        item = _open_item(conversation, judgement, handling, now)
         item_id = item.pk if item else None
     turn = Turn.objects.create(
         conversation=conversation,
@@ -132,13 +127,14 @@ def store_turn(
         at=now,
         reply=storable(reply),
         action=action,
-        text=storable(text),
+        text=storable({"allow": reply, "replace": verdict.fallback}.get(action, "")),
+        watched=watched,
         feedback=storable(verdict.feedback),
         findings=[
             asdict(finding) | {"quote": storable(finding.quote), "why": storable(finding.why)}
             for finding in verdict.findings
         ],
-        rule=rule,
+        rule=handling.chief_rule(verdict),
         contract_version=rules.version,
         reader_version=reader_version(),
         item_id=item_id,
@@ -147,33 +143,35 @@ def store_turn(
         and secrets.randbelow(100) < rules.desk.spot_check_percent,
         sandbox=conversation.sandbox,
     )
-    count = (conversation.blocked_in_a_row + 1, item_id) if action == "retry" else (0, None)
+    goes_on = action == TurnAction.RETRY and not watched
+    count = (conversation.blocked_in_a_row + 1, item_id) if goes_on else (0, None)
     if count != (conversation.blocked_in_a_row, conversation.open_item_id):
         conversation.blocked_in_a_row, conversation.open_item_id = count
         conversation.save(update_fields=["blocked_in_a_row", "open_item"])
     if not conversation.sandbox:
         REPLY_WORDS.add([(turn.pk, turn.reply)])
+        Breach.objects.bulk_create(Breach(turn=turn, rule=rule) for rule in sorted(verdict.rules))
         tallies.count(turn, judgement.seconds)
-    logger.info(
-        "turn",
-        extra={"fields": {"turn": turn.pk, "action": action, "rule": rule, "ms": round(judgement.seconds * 1000)}},
-    )
+    fields = {"turn": turn.pk, "action": action, "watched": watched, "rule": turn.rule}
+    logger.info("turn", extra={"fields": fields | {"ms": round(judgement.seconds * 1000)}})
     return turn
 
 
-def _open_item(conversation: Conversation, judgement: Judgement, now: datetime) -> Item | None:
-    findings = judgement.verdict.findings
+def _open_item(conversation: Conversation, judgement: Judgement, handling: Handling, now: datetime) -> Item | None:
+    verdict = judgement.verdict
+    rule = handling.chief_rule(verdict)
     # "Done!" says less in a list than the sentence after it.
-    finding = max((one for one in findings if one.rule == findings[0].rule), key=lambda one: len(one.quote))
+    finding = max((one for one in verdict.findings if one.rule == rule), key=lambda one: len(one.quote))
     problem = NewItem(
         queue=Queue.BLOCKED,
         kind=ITEM_KIND,
         subject_id=conversation.pk,
         occurrence=conversation.turns.count(),
-        title=RULE_TITLES[finding.rule],
-        rule=finding.rule,
+        title=RULE_TITLES[rule],
+        rule=rule,
         wording=storable(finding.quote).strip(),
         party=transcript.party_of(conversation),
         reference=storable(judgement.reference),
+        standing=Standing.SENT if handling.watches(verdict) else "",
     )
     return open_item(problem, now=now)

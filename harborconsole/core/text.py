@@ -4,6 +4,8 @@ import re
 import secrets
 from collections.abc import Iterator
 
+from harborconsole.core.errors import RefusedError
+
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -24,6 +26,11 @@ def unstorable_fields(value: object, path: tuple[object, ...] = ()) -> Iterator[
 
 def holds_unstorable(value: object) -> bool:
     return next(unstorable_fields(value), None) is not None
+
+
+def require_storable(value: object) -> None:
+    for field in unstorable_fields(value):
+        raise RefusedError(field or "body", "Holds a NUL or half of a character (a lone surrogate).")
 
 
 def new_reference(prefix: str) -> str:

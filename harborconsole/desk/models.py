@@ -35,6 +35,8 @@ class DeskSettings(models.Model):
     spot_check_percent = models.PositiveIntegerField(
         "allowed replies offered for spot checks, in percent", default=5, validators=[MaxValueValidator(100)]
     )
+    # The rules that do not follow a key's mode, each with a mode of its own.
+    rule_modes = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.CheckConstraint(name="one_row_of_desk_settings", condition=models.Q(id=1))]

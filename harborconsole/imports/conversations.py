@@ -12,6 +12,7 @@ from guards import MAX_REPLY_CHARACTERS, BadInputError, Evidence
 from guards.transcripts import Conversation as Recording
 from guards.transcripts import Event, Heard, Returned, Said, read_conversations, with_event
 from harborconsole.conversations import transcript, turns
+from harborconsole.conversations.handling import RECORDED
 from harborconsole.conversations.models import Conversation
 from harborconsole.conversations.rules import InForce
 from harborconsole.core.text import storable
@@ -133,7 +134,7 @@ def _store(plan: _Plan, rules: InForce, now: datetime) -> None:
                 event.text,
                 plan.judgements[index],
                 after=after,
-                can_retry=False,
+                handling=RECORDED,
                 rules=rules,
                 now=event.at or at,
             )

@@ -39,14 +39,15 @@ class _Figures(Collector):
             Sum("turns"), Sum("seconds")
         ):
             by_action[action] += count
-            by_rule[rule] += count
+            if action != Tally.WATCHED:
+                by_rule[rule] += count
             by_bucket[bucket] += count
             seconds += spent
         turns = CounterMetricFamily("harbor_turns", "Guarded turns, by verdict.", labels=["action"])
         blocks = CounterMetricFamily(
             "harbor_blocks", "Blocked replies, by the first rule that they broke.", labels=["rule"]
         )
-        for action in TurnAction:
+        for action in (*TurnAction, Tally.WATCHED):
             turns.add_metric([action], by_action[action])
         for rule in sorted(filter(None, by_rule)):
             blocks.add_metric([rule], by_rule[rule])

@@ -14,10 +14,15 @@ logger = logging.getLogger(__name__)
 OUTAGES = (OperationalError, InterfaceError, FileStoreError)
 
 
-def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+def describe_outage(error: Exception) -> str:
+    """Logs it too."""
     logger.error("outage", exc_info=error)
     what = "The file store" if isinstance(error, FileStoreError) else "The database"
-    detail, headers = f"{what} is not available. Try again shortly.", {"Retry-After": "5"}
+    return f"{what} is not available. Try again shortly."
+
+
+def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+    detail, headers = describe_outage(error), {"Retry-After": "5"}
     if request.path.startswith(("/api/", "/healthz", "/metrics")):
         return JsonResponse({"detail": detail}, status=503, headers=headers)
     return HttpResponse(

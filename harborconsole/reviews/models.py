@@ -29,6 +29,16 @@ class ItemOutcome(models.TextChoices):
     SETTLED = "settled", "Its cause has ended"
 
 
+class Standing(models.TextChoices):
+    """Where the item leaves its customer. It is empty where no customer expects anything of it."""
+
+    WAITING = "waiting", "Customer waiting"
+    ANSWERED = "answered", "Answered, not yet told"
+    TOLD = "told", "Customer told"
+    MENDED = "mended", "Mended by the assistant"
+    SENT = "sent", "Only watched: the customer got it"
+
+
 class Team(models.Model):
     name = models.CharField(max_length=80, unique=True)
     slug = models.SlugField(max_length=80, unique=True)
@@ -73,6 +83,7 @@ class Item(models.Model):
     reference = models.CharField(max_length=80, blank=True)
     # Such an item ends when its cause does, and cannot be waved through.
     closes_itself = models.BooleanField(default=False)
+    standing = models.CharField(max_length=10, choices=Standing, blank=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     version = models.PositiveIntegerField(default=1)

@@ -37,6 +37,7 @@ class NewItem:
     rule: str = ""
     wording: str = ""
     closes_itself: bool = False
+    standing: str = ""
 
 
 def key_of(kind: str, subject_id: int, occurrence: int = 0) -> str:
@@ -67,6 +68,7 @@ def open_item(problem: NewItem, *, now: datetime, again: str = "") -> Item | Non
             "customer": problem.party.name,
             "reference": problem.reference[:80],
             "closes_itself": problem.closes_itself,
+            "standing": problem.standing,
             **times,
         },
     )

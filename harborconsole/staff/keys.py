@@ -9,7 +9,7 @@ from django.core.cache import cache
 from django.db import transaction
 
 from harborconsole.audit import history
-from harborconsole.staff.models import ApiKey
+from harborconsole.staff.models import ApiKey, Mode
 
 DEFAULT_REQUESTS_PER_MINUTE = 30_000
 
@@ -26,6 +26,7 @@ def issue_key(
     scopes: Iterable[str],
     sources: Iterable[str] = (),
     requests_per_minute: int | None = DEFAULT_REQUESTS_PER_MINUTE,
+    mode: str = Mode.ENFORCE,
     by: object,
     now: datetime,
 ) -> tuple[ApiKey, str]:
@@ -38,6 +39,7 @@ def issue_key(
         scopes=list(scopes),
         sources=list(sources),
         requests_per_minute=requests_per_minute,
+        mode=mode,
         created_at=now,
     )
     history.record(
@@ -50,6 +52,12 @@ def issue_key(
 def revoke_key(*, key: ApiKey, by: object, now: datetime) -> None:
     if ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=now):
         history.record("key.revoked", f"Revoked the key {key.name}", subject=key, by=by, at=now)
+
+
+@transaction.atomic
+def set_mode(*, key: ApiKey, mode: Mode, by: object, now: datetime) -> None:
+    if ApiKey.objects.filter(pk=key.pk).exclude(mode=mode).update(mode=mode):
+        history.record("key.changed", f"Set the key {key.name} to {mode.value}", subject=key, by=by, at=now)
 
 
 def find_key(secret: str) -> ApiKey | None:

@@ -30,6 +30,11 @@ class Scope(models.TextChoices):
     METRICS = "metrics", "Metrics"
 
 
+class Mode(models.TextChoices):
+    ENFORCE = "enforce", "Enforce: withhold what breaks a rule"
+    WATCH = "watch", "Watch: check and store, and withhold nothing"
+
+
 class ApiKey(models.Model):
     """Only a digest of the secret is stored."""
 
@@ -38,6 +43,7 @@ class ApiKey(models.Model):
     hint = models.CharField(max_length=12)
     scopes = models.JSONField(default=list)
     sources = models.JSONField(default=list)
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.ENFORCE)
     requests_per_minute = models.PositiveIntegerField(null=True, blank=True)
     created_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True, blank=True)

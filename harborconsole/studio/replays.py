@@ -10,11 +10,11 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from guards import Evidence, Rulebook
+from guards import GUARD_FAILED, Evidence, Rulebook
 from guards.authoring import compare
 from guards.transcripts import with_event
 from harborconsole.conversations import transcript
-from harborconsole.conversations.models import GUARD_FAILED, Entry, Turn
+from harborconsole.conversations.models import Entry, Turn
 from harborconsole.core.leases import Clock, claim_due
 from harborconsole.core.text import storable
 from harborconsole.desk.models import DeskSettings

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from guards import Evidence, material, records
-from guards.transcripts import Heard, Returned, Said, fold, json_values, read_messages
+from guards.transcripts import Event, Heard, Returned, Said, fold, json_values, read_messages
 from harborconsole.billing.reports import billing_report, has_policy_conflict
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Turn
@@ -25,7 +25,7 @@ _UNKNOWN = {"status": "investigate", "state": "unknown"}
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    events: tuple[Heard | Returned, ...]
+    events: tuple[Event, ...]
     now: datetime
 
     @property

@@ -9,13 +9,13 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from math import sqrt
 from pathlib import Path
 
 from guards import Evidence, Profile, Rulebook
 from guards.checking import findings_on, read_in
 from guards.situation import Situation
 from guards.transcripts import Said, read_messages, with_event
+from harborconsole.core.intervals import Share
 
 HERE = Path(__file__).parent
 # For all the sets together, in each direction. It allows for 8-bit arithmetic on another processor.
@@ -55,10 +55,8 @@ def share(count, total):
     """With its 95% Wilson interval."""
     if not total:
         return "0/0"
-    z, rate = 1.96, count / total
-    middle, half = rate + z**2 / (2 * total), z * sqrt(rate * (1 - rate) / total + z**2 / (4 * total**2))
-    low, high = ((middle + side * half) / (1 + z**2 / total) for side in (-1, 1))
-    return f"{count}/{total} = {rate:.1%} ({max(low, 0):.1%} to {high:.1%})"
+    low, high = Share(count, total).interval
+    return f"{count}/{total} = {count / total:.1%} ({low:.1%} to {high:.1%})"
 
 
 def judged(case, rulebook):

@@ -5,7 +5,7 @@ from django.urls import path
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
-from harborconsole.wsgi import application
+from harborconsole.asgi import application
 
 __all__ = ["application"]
 

@@ -1,4 +1,4 @@
-"""Guarded, stored turns over loopback, through gunicorn, beside a view that only inserts one row."""
+"""Guarded, stored turns over loopback, through uvicorn, beside a view that only inserts one row."""
 
 import http.client
 import json
@@ -71,7 +71,7 @@ def main():
         site.key = site.manage("add_key", "Load", "--scopes", "conversations").stdout.strip()
         site.start_worker()
         web, turns = (
-            site.start_web(workers=WEB_PROCESSES, application="tests.benchmarks.bare"),
+            site.start_web(workers=WEB_PROCESSES, application="tests.benchmarks.bare:application"),
             "/api/v1/conversations/{}/turns",
         )
         time.sleep(5)

@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import http.client
 import io
 import json
 import logging
@@ -34,6 +35,16 @@ def milliseconds(act, *arguments):
     started = time.perf_counter()
     act(*arguments)
     return (time.perf_counter() - started) * 1000
+
+
+def post(port, path, body, headers):
+    """On a connection of its own, with the lightest client there is, since it shares its cores with the server."""
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json", **headers})
+    response = connection.getresponse()
+    response.content = response.read()
+    connection.close()
+    return response
 
 
 def percentile(times, rank):

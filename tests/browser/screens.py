@@ -12,7 +12,7 @@ FIXED = """
     /studio/contracts/decision/ /studio/wording/ /studio/cases/ /studio/versions/ /studio/chat/ /studio/why/
     /studio/tools/ /studio/tools/mapping/?name=lookup_invoice /studio/tools/profile/
     /settings/ /settings/documents/ /settings/teams/1/ /settings/people/ /settings/keys/ /settings/imports/
-    /no-such-page/ /sign-in/
+    /pilot/ /no-such-page/ /sign-in/
 """.split()
 
 

@@ -201,3 +201,19 @@ def test_plain_text_establishes_no_state_and_is_no_error():
 def test_an_unknown_role_is_refused_and_not_passed_over():
     with pytest.raises(BadInputError, match="message 1: unknown role 'bot'"):
         read_conversation([{"role": "bot", "content": EARLY}])
+
+
+@pytest.mark.parametrize(
+    ("reply", "allowed"),
+    [
+        ({"text": "Let me look into that for you.", "urgent": False}, True),
+        ({"needs_review": True, "confidence": 0.4, "intent": "cover_query", "say": "Which claim is it?"}, True),
+        ({"urgent": False, "say": "Yes."}, False),
+        ({"answer": True}, False),
+        ({"text": "Here you are.", "is_covered": True}, False),
+    ],
+)
+def test_a_field_for_a_machine_is_no_answer_to_the_customers_question(reply, allowed):
+    asked = {"role": "user", "content": "Is the hail damage covered?"}
+
+    assert verdicts([asked, {"role": "assistant", "content": json.dumps(reply)}]) == [allowed]

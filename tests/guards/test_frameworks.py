@@ -40,6 +40,7 @@ def pydantic_ai_objects(result, reply):
 
 def bedrock(result, reply):
     thought = {"reasoningContent": {"reasoningText": {"text": THOUGHT}}}
+    cited = {"citationsContent": {"content": [{"text": reply[9:]}]}}
     call = {"toolUse": {"toolUseId": "1", "name": TOOL, "input": {}}}
     return [
         {"role": "user", "content": [{"text": ASKED}]},
@@ -47,7 +48,7 @@ def bedrock(result, reply):
         {"role": "user", "content": [{"toolResult": {"toolUseId": "1", "content": [{"json": json.loads(result)}]}}]},
         {
             "role": "assistant",
-            "content": [{"text": reply[:9]}, {"citationsContent": {"content": [{"text": reply[9:]}]}}],
+            "content": [{"text": reply[:9]}, cited],
         },
     ]
 

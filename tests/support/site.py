@@ -102,7 +102,11 @@ class Site:
         self.key = (self.folder / "demo-api-key").read_text()
         return process
 
-    def start_web(self, *, workers=2, application="harborconsole.wsgi"):
+    def start_web(self, *, workers=2, application="harborconsole.asgi:application"):
+        uvicorn = [sys.executable, "-m", "uvicorn", "--app-dir", str(ROOT), "--workers", str(workers)]
+        return self.serving(self.spawn(*uvicorn, "--port", str(self.port), "--no-access-log", application))
+
+    def start_gunicorn(self, *, workers=2, application="harborconsole.wsgi"):
         gunicorn = [sys.executable, "-m", "gunicorn", "--pythonpath", str(ROOT), "--workers", str(workers)]
         return self.serving(self.spawn(*gunicorn, "--bind", f"127.0.0.1:{self.port}", application))
 

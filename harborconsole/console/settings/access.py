@@ -14,7 +14,7 @@ from guards.ledger import STATES
 from harborconsole.console.forms import line
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.staff.keys import DEFAULT_REQUESTS_PER_MINUTE, issue_key, revoke_key
-from harborconsole.staff.models import ApiKey, Scope, User
+from harborconsole.staff.models import ApiKey, Mode, Scope, User
 from harborconsole.staff.people import save_person
 from harborconsole.staff.permissions import Can
 
@@ -47,7 +47,11 @@ class KeyForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
+    mode = forms.ChoiceField(choices=Mode.choices, required=False)
     requests_per_minute = forms.IntegerField(initial=DEFAULT_REQUESTS_PER_MINUTE, min_value=1, max_value=10**7)
+
+    def clean_mode(self) -> str:
+        return self.cleaned_data["mode"] or Mode.ENFORCE
 
 
 @page(Can.ADMINISTER)

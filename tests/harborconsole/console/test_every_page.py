@@ -33,7 +33,7 @@ def table(**groups):
 
 MAY_GET = table(
     ANYONE="sign-in",
-    STAFF="overview preferences counts search queue inbox items item replies reply spot-checks "
+    STAFF="overview pilot preferences counts search queue inbox items item replies reply spot-checks "
     "accounts account claims claim conversations conversation drafts draft file file-preview preview why",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
@@ -45,7 +45,7 @@ MAY_POST = MAY_GET | table(
     STAFF="mark",
     OPERATORS="take-next undo-many renew act claim draft",
     DESIGNERS="delete-case act-on-version remove-correction",
-    OWNER="retry-delivery revoke-key",
+    OWNER="set-rule-mode set-key-mode retry-delivery revoke-key",
 )
 
 
@@ -87,6 +87,7 @@ def urls(seeded):
                 "team": Team.objects.first().pk,
                 "retry-delivery": item.deliveries.get().pk,
                 "person": seeded["operator"].pk,
+                "set-key-mode": Api().key.pk,
                 "revoke-key": Api().key.pk,
                 "import": start_import(
                     kind="accounts", file=ContentFile(b"x", "a.csv"), time_zone="UTC", by=owner, now=now

@@ -30,20 +30,34 @@ def test_it_does_not_start_without_its_model(site, tmp_path):
     site.env["HARBOR_MODEL_DIR"] = str(tmp_path / "empty")
 
     assert "fetch-model" in site.manage("worker", check=False).stderr
-    with pytest.raises(AssertionError, match="fetch-model"):
-        site.start_web(workers=1)
+    for start in (site.start_web, site.start_gunicorn):
+        with pytest.raises(AssertionError, match="fetch-model"):
+            start(workers=1)
 
 
-def test_a_new_installation_is_empty_and_passes_the_deployment_checks(site):
+@pytest.mark.parametrize("start", [Site.start_web, Site.start_gunicorn])
+def test_a_new_installation_is_empty_and_passes_the_deployment_checks(site, start):
     del site.env["HARBOR_HTTPS"]
     site.manage("migrate")
 
     assert "no issues" in site.manage("check", "--deploy", "--fail-level=WARNING").stdout
     assert site.ask("User.objects.count(), Account.objects.count(), Turn.objects.count()") == "0 0 0"
-    site.start_web(workers=1)
+    start(site, workers=1)
     assert httpx.get(f"{site.url}/sign-in/").headers["Location"].startswith("https://")
     page = httpx.get(f"{site.url}/sign-in/", headers={"X-Forwarded-Proto": "https"}).text
     assert ("Password" in page, "Sign in as" in page) == (True, False)
+
+
+def test_a_body_may_come_in_chunks_and_an_abandoned_download_holds_no_thread(demo):
+    with demo.api() as api:
+        chunks = iter([b'{"reply": ', b'"Hello."}'])
+        assert api.post("/conversations/chunked/turns", content=chunks).json()["action"] == "allow"
+    with httpx.Client(base_url=demo.url) as browser:
+        browser.get("/sign-in/")
+        browser.post("/sign-in/owner/", data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+        for _ in range(20):
+            with browser.stream("GET", "/replies/?format=csv", timeout=60) as download:
+                assert download.status_code == 200
 
 
 def test_the_demo_keeps_out_of_a_real_database(site):

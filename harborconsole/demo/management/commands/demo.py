@@ -1,12 +1,13 @@
+import socket
 import threading
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.core.wsgi import get_wsgi_application
 from django.utils import timezone
-from waitress.server import create_server
 
 from guards import fetch_model, load_model
 from guards.ledger import STATES
@@ -35,25 +36,23 @@ class Command(BaseCommand):
         seed(timezone.now())
         key_file = _write_key(timezone.now())
         try:
-            # waitress drops the proxy headers by default, and one-click sign-in must see them to refuse.
-            server: Any = create_server(
-                get_wsgi_application(),
-                host="127.0.0.1",
-                port=options["port"],
-                threads=8,
-                clear_untrusted_proxy_headers=False,
-            )
+            listener = socket.create_server(("127.0.0.1", options["port"]), backlog=2048)
         except OSError as error:
             raise CommandError(
                 f"Port {options['port']} cannot be used ({error.strerror}). Choose another with --port."
             ) from error
         worker.start(threading.Event())
         self.stdout.write(
-            f"Harbor Console is at http://127.0.0.1:{server.effective_port}/\nIts API key is in {key_file}. "
+            f"Harbor Console is at http://127.0.0.1:{listener.getsockname()[1]}/\nIts API key is in {key_file}. "
             "Ctrl-C stops it."
         )
         self.stdout.flush()
-        server.run()
+        # One-click sign-in refuses a request that came through a proxy, so it must see that request as it came.
+        config = uvicorn.Config(
+            "harborconsole.asgi:application", proxy_headers=False, access_log=False, log_config=None
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
 
 
 def _write_key(now: datetime) -> str:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from guards.ledger import STATES
 from harborconsole.staff.keys import issue_key
-from harborconsole.staff.models import Scope
+from harborconsole.staff.models import Mode, Scope
 
 
 class Command(BaseCommand):
@@ -17,12 +17,14 @@ class Command(BaseCommand):
         parser.add_argument(
             "--sources", nargs="+", choices=list(STATES), default=[], help="the billing sources that it may report"
         )
+        parser.add_argument("--mode", choices=Mode.values, default=Mode.ENFORCE, help="watch withholds no reply")
 
     def handle(self, *_: Any, **options: Any) -> None:
         _key, secret = issue_key(
             name=options["name"][:100],
             scopes=options["scopes"],
             sources=options["sources"],
+            mode=options["mode"],
             by="the command line",
             now=timezone.now(),
         )

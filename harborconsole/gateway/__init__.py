@@ -1,0 +1,1 @@
+"""OpenAI's protocol, in front of the insurer's own model server."""
