@@ -119,7 +119,12 @@ STORAGES: dict[str, dict[str, object]] = {
 if _bucket := env.str("HARBOR_S3_BUCKET", default=""):
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": _bucket, "endpoint_url": env.str("HARBOR_S3_ENDPOINT_URL", default=None)},
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "endpoint_url": env.str("HARBOR_S3_ENDPOINT_URL", default=None),
+            # As in a folder, a name that is taken is never written again.
+            "file_overwrite": False,
+        },
     }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 

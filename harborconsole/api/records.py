@@ -25,7 +25,7 @@ from harborconsole.staff.models import Scope
 router = Router(auth=Key(Scope.RECORDS))
 
 R = TypeVar("R", Policy, Claim)
-RecordNumber = Annotated[str, Path(pattern=r"^[A-Za-z0-9._-]{1,80}$")]
+RecordNumber = Annotated[str, Path(pattern=r"^[A-Za-z0-9./_-]{1,80}$")]
 
 
 class Saved(BaseModel):
@@ -72,19 +72,19 @@ def save_claim(request: HttpRequest, body: ClaimIn) -> Any:
     return once(request, lambda: {"changed": bool(writes.save_claims([body], by=key_of(request), now=timezone.now()))})
 
 
-@post(router, "/policies/{policy_number}/observations", Saved)
+@post(router, "/policies/{path:policy_number}/observations", Saved)
 def observe_policy(request: HttpRequest, policy_number: RecordNumber, body: PolicyObservationIn) -> Any:
     """Every observation is kept. A fresh one closes the policy's stale item."""
     return _observe(request, _record(Policy, policy_number), body)
 
 
-@post(router, "/claims/{claim_number}/observations", Saved)
+@post(router, "/claims/{path:claim_number}/observations", Saved)
 def observe_claim(request: HttpRequest, claim_number: RecordNumber, body: ClaimObservationIn) -> Any:
     """Every observation is kept. A fresh one closes the claim's stale item."""
     return _observe(request, _record(Claim, claim_number), body)
 
 
-@post(router, "/claims/{claim_number}/decisions", DecisionOut, auth=Key(Scope.DECISIONS))
+@post(router, "/claims/{path:claim_number}/decisions", DecisionOut, auth=Key(Scope.DECISIONS))
 def decide_claim(request: HttpRequest, claim_number: RecordNumber, body: DecisionIn) -> Any:
     """Record a coverage decision, with its scope."""
     claim = _record(Claim, claim_number)

@@ -7,6 +7,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from harborconsole.audit.history import history_of
 from harborconsole.billing.models import Conflict, Line
 from harborconsole.billing.reports import report_on, to_ledger
 from harborconsole.console import lists
@@ -58,6 +59,7 @@ def account_page(request: Request, number: str) -> HttpResponse:
             .order_by("-pk")[:200]
             if item.state in UNRESOLVED
         ],
+        "history": history_of([account]),
         "stale_before": {name: now - window for name, window in desk.windows.items()},
         "stuck_before": desk.stuck_before(now),
     }

@@ -23,6 +23,8 @@ _COLUMNS = {
     "observed_at": "current__observed_at",
     "decision": "decision__outcome",
     "decision_reference": "decision__reference",
+    "stage_recorded_at": "current__state_since",
+    "next_review_step": "current__next_step",
 }
 
 

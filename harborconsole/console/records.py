@@ -1,7 +1,7 @@
 """The fields with which a person records an observation or a decision."""
 
 from datetime import datetime
-from typing import Any, get_args
+from typing import Any
 
 from django import forms
 from pydantic import ValidationError
@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from guards.phrasing import spoken
 from harborconsole.console.forms import line
 from harborconsole.core.errors import refusal_from
-from harborconsole.records.inputs import ClaimObservationIn, DecisionIn, PolicyObservationIn, PolicyState
+from harborconsole.records.inputs import POLICY_STATES, ClaimObservationIn, DecisionIn, PolicyObservationIn
 from harborconsole.records.models import Claim, Decision, Policy
 from harborconsole.records.observations import observe
 from harborconsole.staff.models import User
@@ -28,7 +28,7 @@ class ObservationFields(forms.Form):
     def describe(self, record: Policy | Claim) -> None:
         self.record = record
         self.initial["state"] = spoken(str(record.current or ""))
-        label, states = "State", get_args(get_args(PolicyState)[0])
+        label, states = "State", POLICY_STATES
         if isinstance(record, Claim):
             label, states = "Stage", (*_STAGES, self.initial["state"])
         self.fields["state"] = forms.ChoiceField(label=label, choices={state: state for state in states if state})

@@ -12,6 +12,7 @@ from harborconsole.core.errors import RefusedError
 from harborconsole.core.text import new_reference
 from harborconsole.records.claims import open_claim, record_decision
 from harborconsole.records.inputs import DecisionIn
+from harborconsole.records.lookup import by_number, known
 from harborconsole.records.models import Claim, Policy
 from harborconsole.reviews import actions
 from harborconsole.reviews.models import Item, Queue
@@ -61,7 +62,7 @@ def answer_question(
     item = Item.objects.select_for_update().get(pk=item.pk)
     actions.expect(item, version, "resolve")
     question = Handoff.objects.get(pk=item.subject_id, kind=item.kind)
-    policy = Policy.objects.get(number=question.about, sandbox=False)
+    policy = known(by_number(Policy.objects.all(), [question.about]), question.about, "policy")
     if claim and claim.policy_id != policy.pk:
         raise RefusedError("claim", f"{claim} is not a claim on {policy}.")
     claim = claim or open_claim(

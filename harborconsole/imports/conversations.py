@@ -3,10 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import zip_longest
 
 from django.db import transaction
+from django.db.models import Max
 
 from guards import MAX_REPLY_CHARACTERS, BadInputError, Evidence
 from guards.transcripts import Conversation as Recording
@@ -16,7 +19,10 @@ from harborconsole.conversations.handling import RECORDED
 from harborconsole.conversations.models import Conversation
 from harborconsole.conversations.rules import InForce
 from harborconsole.core.text import storable
+from harborconsole.imports.owners import account_on_record
 from harborconsole.imports.report import BadFileError, Progress, Report, require_small
+from harborconsole.reviews.models import Item, Queue
+from harborconsole.reviews.problems import due_hours
 
 MAX_REPLIES = 10_000
 _SAMPLE_ROWS = 5
@@ -26,6 +32,7 @@ _SAMPLE_ROWS = 5
 class _Plan:
     name: str
     recording: Recording
+    account: str
     already_stored: int
     judgements: dict[int, turns.Judgement]
 
@@ -42,23 +49,38 @@ def read_file(content: bytes) -> list[Recording]:
     return recordings
 
 
+def count_replies(recordings: Sequence[Recording]) -> int:
+    return sum(isinstance(event, Said) for recording in recordings for event in recording.events)
+
+
+def require_few_replies(replies: int) -> None:
+    if replies > MAX_REPLIES:
+        raise BadFileError(f"One import takes at most {MAX_REPLIES:,} replies. Split it, and import each part.")
+
+
 def import_conversations(
-    recordings: Sequence[Recording], *, rules: InForce, apply: bool, now: datetime, progress: Progress
+    recordings: Sequence[Recording],
+    *,
+    accounts: Sequence[str] = (),
+    rules: InForce,
+    apply: bool,
+    now: datetime,
+    progress: Progress,
 ) -> tuple[Report, int]:
     """The report counts conversations; beside it, how many new replies were blocked.
 
-    All is judged before anything is stored.
+    `accounts` are those that the files state, in the order of the recordings. All is judged before anything is stored.
     """
-    if sum(isinstance(event, Said) for recording in recordings for event in recording.events) > MAX_REPLIES:
-        raise BadFileError(f"One import takes at most {MAX_REPLIES:,} replies. Split it, and import each part.")
+    require_few_replies(count_replies(recordings))
     plans: dict[str, _Plan] = {}
-    for position, recording in enumerate(recordings, 1):
+    for position, (recording, stated) in enumerate(zip_longest(recordings, accounts), 1):
         name, stored = _place(recording, plans)
         if stored < len(recording.events):
-            plans[name] = _Plan(name, recording, stored, dict(_judge(recording, stored, rules, now)))
+            account = stated or account_on_record(recording, rules.rulebook.profile)
+            plans[name] = _Plan(name, recording, account, stored, dict(_judge(recording, stored, rules, now)))
         progress(position, len(recordings))
     if apply:
-        with transaction.atomic():
+        with transaction.atomic(), _items_due_from(now):
             for plan in plans.values():
                 _store(plan, rules, now)
     blocked = {
@@ -66,11 +88,24 @@ def import_conversations(
         for name, plan in plans.items()
     }
     sample = [
-        [name, str(len(plan.judgements)), str(blocked[name])] for name, plan in list(plans.items())[:_SAMPLE_ROWS]
+        [name, str(len(plan.judgements)), str(blocked[name]), plan.account or "not known"]
+        for name, plan in list(plans.items())[:_SAMPLE_ROWS]
     ]
-    return Report(len(recordings), len(plans), sample=[["conversation", "new replies", "blocked"], *sample]), sum(
-        blocked.values()
+    report = Report(
+        len(recordings), len(plans), sample=[["conversation", "new replies", "blocked", "account"], *sample]
     )
+    return report, sum(blocked.values())
+
+
+@contextmanager
+def _items_due_from(now: datetime) -> Iterator[None]:
+    """A turn keeps the time at which it was said. But nobody could have worked on its item before the import."""
+    last = Item.objects.aggregate(last=Max("pk", default=0))["last"]
+    yield
+    for queue in Queue:
+        Item.objects.filter(pk__gt=last, queue=queue, opened_at__lt=now).update(
+            opened_at=now, due_at=now + timedelta(hours=due_hours(queue))
+        )
 
 
 def _digests(events: Sequence[Event]) -> list[str]:
@@ -97,8 +132,8 @@ def _place(recording: Recording, plans: dict[str, _Plan]) -> tuple[str, int]:
     for name in filter(None, (given, apart)):
         if name in plans:
             earlier = _digests(plans[name].recording.events)
-            if earlier[-1] == digests[-1]:
-                return name, len(recording.events)
+            if _agrees(earlier, digests):
+                return name, plans[name].already_stored if len(digests) > len(earlier) else len(recording.events)
         elif not (stored := Conversation.objects.filter(name=name, sandbox=False).first()):
             return name, 0
         elif _agrees(stored.imported_digests, digests):
@@ -124,6 +159,7 @@ def _store(plan: _Plan, rules: InForce, now: datetime) -> None:
     conversation = transcript.join_conversation(name=plan.name, account=None, now=events[0].at or at)
     if max(len(conversation.imported_digests) - 1, 0) != plan.already_stored:  # Another import got here first.
         return
+    conversation.account = conversation.account or plan.account
     after = turns.last_entry_id(conversation)
     for index, event in enumerate(events[plan.already_stored :], plan.already_stored):
         if isinstance(event, Heard | Returned):

@@ -1,25 +1,25 @@
 """Import a spreadsheet of records. A preview is the same import, rolled back, so the two cannot disagree."""
 
-import re
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import datetime, tzinfo
-from typing import Any
 
 from django.db import transaction
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from harborconsole.core.batches import RowsRefusedError
-from harborconsole.core.errors import RefusedError, refusal_from
-from harborconsole.core.text import unstorable_fields
-from harborconsole.imports.dates import date_order, parse_moment
+from harborconsole.imports import effects
+from harborconsole.imports.carrying import carry_over
+from harborconsole.imports.columns import Columns
+from harborconsole.imports.dates import date_order
 from harborconsole.imports.kinds import SHEETS, Sheet
-from harborconsole.imports.report import BadFileError, Progress, Report, require_small
-from harborconsole.imports.tables import read_table
-from harborconsole.records.writes import overwritten
+from harborconsole.imports.references import reference_faults
+from harborconsole.imports.repeats import repeats
+from harborconsole.imports.report import Progress, Report, require_small
+from harborconsole.imports.rows import DATES, Faults, RowReader
+from harborconsole.imports.tables import Row, read_table
+from harborconsole.imports.words import Words
 
-_DAYS = ("effective_from", "effective_to")
-_DATES = (*_DAYS, "observed_at", "stage_recorded_at", "decided_at")
-# One comma or point may mark decimals, so "1,041" is refused.
-_WHOLE_NUMBER = re.compile(r"(\d{1,19}|\d{1,3}(?:(?:[, ]\d{3}){2,6}| \d{3}))(?:[.,]00?)?")
 _SAMPLE_ROWS = 5
 
 
@@ -28,65 +28,78 @@ def import_records(
     content: bytes,
     *,
     order: str = "",
+    columns: Mapping[str, str] | None = None,
+    words: Mapping[str, str] | None = None,
     zone: tzinfo,
     apply: bool,
     by: object,
     now: datetime,
     progress: Progress,
 ) -> Report:
+    """`columns` and `words` say what a person has matched the file's headings and words to."""
     require_small(len(content))
     sheet = SHEETS[kind]
-    table = read_table(content, required=sheet.required, columns=sheet.row.model_fields)
-    if not table:
-        raise BadFileError("The file has a header and no rows.")
-    order = order or date_order((number, cells.get(name)) for number, cells in table for name in _DATES)
-    rows: dict[int, BaseModel] = {}
-    problems: dict[int, RefusedError] = {}
-    for position, (number, cells) in enumerate(table, 1):
-        try:
-            rows[number] = _row(sheet, cells, order, zone)
-        except RefusedError as error:
-            problems[number] = error
-        if position % 1000 == 0 or position == len(table):
-            progress(position, len(table))
-    valid = list(rows.values())
-    report = Report(total=len(table), replaced=list(overwritten(valid)), sample=_sample(sheet, valid))
+    table = read_table(content, Columns(sheet, columns or {}))
+    order = order or date_order((row.place, row.cells.get(name)) for row in table.rows for name in DATES)
+    reader = RowReader(sheet=sheet, words=Words(sheet.words(), words or {}), order=order, zone=zone, now=now)
+    rows, faults = _read(reader, table.rows, progress)
+    report = Report(
+        total=len(table.rows),
+        notes=[*table.notes, *reader.words.notes()],
+        columns=table.columns,
+        words=reader.words.met,
+    )
+    for repeat in repeats(sheet, rows):
+        if repeat.is_fault:
+            faults[repeat.row][sheet.key] = repeat.message
+        else:
+            report.notes.append(f"{repeat.row.place}: {repeat.message}")
+    rows = {row: values for row, values in rows.items() if row not in faults}
     try:
         with transaction.atomic():
-            report.added = sheet.save(valid, by=by, now=now)
-            transaction.set_rollback(bool(problems) or not apply)
+            _save(sheet, rows, report, zone=zone, by=by, now=now)
+            transaction.set_rollback(bool(faults) or not apply)
     except RowsRefusedError as refused:
-        numbers = list(rows)
-        problems |= {numbers[index]: error for index, error in refused.problems.items()}
-    report.problems = [f"Row {number}, {problems[number]}" for number in sorted(problems)]
+        in_order = list(rows)
+        faults |= {in_order[index]: {error.field: error.message} for index, error in refused.problems.items()}
+    report.sample = _sample(sheet, list(rows.values())[:_SAMPLE_ROWS])
+    report.problems = [
+        f"{row.place}, {column}: {fault}" for row in table.rows for column, fault in faults.get(row, {}).items()
+    ]
     return report
 
 
-def _row(sheet: Sheet, cells: dict[str, Any], order: str, zone: tzinfo) -> BaseModel:
-    values = {name: cell for name, cell in cells.items() if cell is not None}
-    for name in unstorable_fields(values):
-        raise RefusedError(name, "holds a NUL character.")
-    for name in values.keys() & _DATES:
-        try:
-            moment = parse_moment(values[name], order=order, zone=zone)
-        except ValueError as error:
-            raise RefusedError(name, str(error)) from error
-        values[name] = moment.date() if name in _DAYS else moment
-    if whole := _WHOLE_NUMBER.fullmatch(str(values.get("revision"))):
-        values["revision"] = int(re.sub(r"\D", "", whole[1]))
-    if "revision" in values and isinstance(values.get("source"), str):
-        values["source"] = values["source"].lower()
-    try:
-        return sheet.row.model_validate(values)
-    except ValidationError as error:
-        refusal = refusal_from(error)
-        given = f" (the cell holds “{cells[refusal.field]}”)" if cells.get(refusal.field) else ""
-        raise RefusedError(refusal.field or "the row", f"{refusal.message}{given}") from error
+def _read(reader: RowReader, rows: list[Row], progress: Progress) -> tuple[dict[Row, BaseModel], dict[Row, Faults]]:
+    read, faults = dict[Row, BaseModel](), defaultdict[Row, Faults](dict)
+    for position, row in enumerate(rows, 1):
+        values, found = reader.read(row)
+        if found:
+            faults[row] = found
+        elif values:
+            read[row] = values
+        if position % 1000 == 0 or position == len(rows):
+            progress(position, len(rows))
+    for row, column, fault in reference_faults(reader.sheet, rows):
+        faults[row].setdefault(column, fault)
+    return read, faults
+
+
+def _save(sheet: Sheet, rows: dict[Row, BaseModel], report: Report, *, zone: tzinfo, by: object, now: datetime) -> None:
+    values = list(rows.values())
+    carry_over(sheet, values)
+    before = effects.snapshot(sheet, values)
+    saved = sheet.save(values, by=by, now=now)
+    after = effects.snapshot(sheet, values)
+    # A row that only adds to a record's history has not changed the record.
+    report.added = effects.count_changed(before, after) if sheet.describes else saved
+    report.replaced = list(effects.replaced(before, after))
+    report.notes += effects.surprises(rows, before, after, zone)
 
 
 def _sample(sheet: Sheet, rows: list[BaseModel]) -> list[list[str]]:
-    shown = (row.model_dump(mode="json") for row in rows[:_SAMPLE_ROWS])
-    return [
-        list(sheet.example),
-        *(["" if row[name] is None else str(row[name]) for name in sheet.example] for row in shown),
-    ]
+    shown = (row.model_dump(mode="json") for row in rows)
+    return [list(sheet.example), *([_shown(row[name]) for name in sheet.example] for row in shown)]
+
+
+def _shown(value: object) -> str:
+    return "; ".join(value) if isinstance(value, list) else "" if value is None else str(value)

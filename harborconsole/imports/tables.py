@@ -1,101 +1,105 @@
-"""Find the table in a CSV or XLSX file."""
+"""Find the rows in a CSV or XLSX file."""
 
-import csv
-import io
-import re
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import chain, islice
 
-import charset_normalizer
-from python_calamine import CalamineError, CalamineWorkbook
+from openpyxl.utils import get_column_letter
 
-from harborconsole.imports.report import BadFileError
+from harborconsole.imports.cells import Cell, Grid
+from harborconsole.imports.columns import Columns
+from harborconsole.imports.delimited import read_csv
+from harborconsole.imports.report import MAX_ROWS, BadFileError, UnmatchedColumnsError, too_many_rows
+from harborconsole.imports.workbooks import is_workbook, read_workbook
 
-MAX_ROWS = 50_000
-_MAX_UNPACKED_BYTES = 200 * 1024 * 1024
 _ROWS_ABOVE_THE_HEADER = 30
-_OTHER_NAMES = {
-    "account_number": "account",
-    "account_no": "account",
-    "policy": "policy_number",
-    "policy_no": "policy_number",
-    "claim_no": "claim_number",
-    "claim": "claim_number",
-    "customer_name": "name",
-    "next_step": "next_review_step",
-}
-
-Grid = Iterable[Sequence[Any]]
 
 
-def read_table(content: bytes, *, required: Sequence[str], columns: Iterable[str]) -> list[tuple[int, dict[str, Any]]]:
-    """Each filled row below the header, with its row number. A blank cell is None."""
-    nearest: set[str] = set()
-    try:
-        for grid in _worksheets(content) if content.startswith(b"PK") else _readings(content):
-            rows = enumerate(grid, 1)
-            for _, cells in islice(rows, _ROWS_ABOVE_THE_HEADER):
-                header = [_column(cell) for cell in cells]
-                if set(required) <= set(header):
-                    return list(_rows(rows, header, set(columns)))
-                nearest = max(nearest, set(required) & set(header), key=len)
-    except (CalamineError, zipfile.BadZipFile, csv.Error) as error:
-        raise BadFileError(f"The file cannot be read as CSV or XLSX: {error}.") from error
-    raise BadFileError(
-        f"No header row has the column {', '.join(name for name in required if name not in nearest)}. "
-        "The template shows the columns."
-    )
+@dataclass(frozen=True, slots=True, eq=False)
+class Row:
+    # As in "Row 4", or "Row 4 of “North”".
+    place: str
+    # A column that the file lacks is not here, and a blank cell is None.
+    cells: dict[str, Cell]
+    epoch: datetime
 
 
-def _worksheets(content: bytes) -> Iterator[Grid]:
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
-        raise BadFileError("The workbook is too large once unpacked. Split it, and import each part.")
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    for name in workbook.sheet_names:
-        yield workbook.get_sheet_by_name(name).to_python(
-            skip_empty_area=False, nrows=2 * MAX_ROWS + _ROWS_ABOVE_THE_HEADER
-        )
+@dataclass
+class Table:
+    rows: list[Row] = field(default_factory=list)
+    # Each heading, and the column that it is read as, if any.
+    columns: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
-def _readings(content: bytes) -> Iterator[Grid]:
-    """The right delimiter is the one under which the header appears."""
-    text = str(
-        charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or ""
-    )
-    return (
-        csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True) for delimiter in ",;\t|"
-    )
-
-
-def _column(cell: object) -> str:
-    name = re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(cell)).lower()).strip("_")
-    return _OTHER_NAMES.get(name, name)
-
-
-def _rows(
-    rows: Iterator[tuple[int, Sequence[Any]]], header: list[str], columns: set[str]
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    if twice := [name for name in columns if header.count(name) > 1]:
-        raise BadFileError(f"The header has the column {twice[0]} twice.")
-    for number, cells in rows:
-        values = [_cell(cell) for cell in cells]
-        if all(value is None for value in values) or [_column(cell) for cell in cells] == header:
+def read_table(content: bytes, columns: Columns) -> Table:
+    """The rows of every visible sheet that has the header."""
+    grids = read_workbook(content) if is_workbook(content) else [read_csv(content, likeness=columns.likeness)]
+    table, headers = Table(), list[Sequence[Cell]]()
+    for grid in grids:
+        if grid.is_hidden:
+            table.notes.append(f"The sheet “{grid.name}” is left out, since it is hidden.")
             continue
-        if number > MAX_ROWS + _ROWS_ABOVE_THE_HEADER:
-            raise BadFileError(f"The file has more than {MAX_ROWS:,} rows. Split it, and import each part.")
-        if any(value is not None for value in values[len(header) :]):
+        header, below = _split_at_header(grid, columns)
+        headers.append(header)
+        if not (missing := columns.missing(header)):
+            _read_sheet(table, grid, header, below, columns)
+        elif header and grid.name:
+            table.notes.append(f"The sheet “{grid.name}” is left out, since it has no column {', '.join(missing)}.")
+    nearest = max(headers, key=columns.likeness, default=[])
+    if missing := columns.missing(nearest):
+        message = f"No header row has the column {', '.join(missing)}. The template shows the columns."
+        raise UnmatchedColumnsError(" ".join([message, *table.notes]), _matched(nearest, columns))
+    if not table.rows:
+        raise BadFileError(" ".join(["The file has a header and no rows.", *table.notes]))
+    if ignored := [f"“{heading}”" for heading, column in table.columns.items() if not column]:
+        table.notes.append(f"These columns are ignored: {', '.join(ignored)}.")
+    return table
+
+
+def _split_at_header(grid: Grid, columns: Columns) -> tuple[Sequence[Cell], Iterator[tuple[int, Sequence[Cell]]]]:
+    rows = iter(grid.rows)
+    opening = list(islice(rows, _ROWS_ABOVE_THE_HEADER))
+    if not opening:
+        return [], rows
+    position = max(range(len(opening)), key=lambda position: columns.likeness(opening[position][1]))
+    return opening[position][1], chain(opening[position + 1 :], rows)
+
+
+def _matched(header: Sequence[Cell], columns: Columns) -> dict[str, str]:
+    return {
+        heading: column
+        for heading, column in zip(header, columns.under(header), strict=True)
+        if isinstance(heading, str)
+    }
+
+
+def _read_sheet(
+    table: Table, grid: Grid, header: Sequence[Cell], below: Iterator[tuple[int, Sequence[Cell]]], columns: Columns
+) -> None:
+    names, before = columns.under(header), len(table.rows)
+    table.columns |= _matched(header, columns)
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise UnmatchedColumnsError(f"The header has the column {twice[0]} twice.", table.columns)
+    of_sheet, headed = f" of “{grid.name}”" if grid.name else "", {at for at, cell in enumerate(header) if cell}
+    unheaded: set[int] = set()
+    for number, cells in below:
+        if cells == header:
+            continue
+        if len(table.rows) == MAX_ROWS:
+            raise too_many_rows()
+        if not grid.name and any(cells[len(header) :]):
             raise BadFileError(
                 f"Row {number} has more cells than the header. Is there a delimiter in a value that is not quoted?"
             )
-        yield number, {name: value for name, value in zip(header, values, strict=False) if name in columns}
-
-
-def _cell(cell: Any) -> Any:
-    if isinstance(cell, float) and cell.is_integer():
-        # Beyond 2**53 a spreadsheet has already rounded it, so it stays a float and is refused.
-        return str(int(cell)) if abs(cell) < 2**53 else cell
-    if isinstance(cell, int) and not isinstance(cell, bool):
-        return str(cell)
-    return " ".join(cell.split()) or None if isinstance(cell, str) else cell
+        unheaded |= {at for at, cell in enumerate(cells) if cell} - headed
+        # A row may stop at its last filled cell.
+        named = {name: cells[at] if at < len(cells) else None for at, name in enumerate(names) if name}
+        table.rows.append(Row(f"Row {number}{of_sheet}", named, grid.epoch))
+    if grid.name:
+        count = len(table.rows) - before
+        table.notes.append(f"The sheet “{grid.name}” gives {count:,} {'row' if count == 1 else 'rows'}.")
+    table.notes += [
+        f"Column {get_column_letter(at + 1)}{of_sheet} is ignored, since it has no heading." for at in sorted(unheaded)
+    ]

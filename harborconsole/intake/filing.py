@@ -16,6 +16,7 @@ from harborconsole.intake import drafts
 from harborconsole.intake.claims_system import ClaimsSystem, NoAnswerError, claims_system_for
 from harborconsole.intake.models import Draft, Step, Submission
 from harborconsole.intake.receipts import Receipt, draft_receipt, submission_receipt
+from harborconsole.records.status import refusal
 from harborconsole.reviews.models import Queue
 from harborconsole.reviews.problems import NewItem, close_items, open_item
 
@@ -28,6 +29,8 @@ def submit(*, draft: Draft, templates: Mapping[str, str], now: datetime, system:
         draft = drafts.locked(draft.pk)
         if earlier := Submission.objects.filter(draft=draft).first():
             return submission_receipt(earlier, replay=True)
+        if not draft.policy.is_held_by(draft.account):
+            return refusal("wrong_policy_subject", policy_number=draft.policy.number)
         present = drafts.refresh(draft, now=now)
         if present.obstacle == "awaiting_confirmation":
             return draft_receipt(present.version, templates, status=present.obstacle)

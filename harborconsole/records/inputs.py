@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -20,12 +20,13 @@ from harborconsole.core.errors import RefusedError
 
 # Senders' clocks are never exactly ours.
 CLOCK_SKEW = timedelta(seconds=30)
-_NUMBER = "[A-Za-z0-9][A-Za-z0-9._-]*"
+# Each part between slashes starts with a letter or digit, so that a number can stand in an address.
+_NUMBER = "[A-Za-z0-9](?:[A-Za-z0-9._-]|/[A-Za-z0-9])*"
 
 
 def _number(value: str) -> str:
     if not re.fullmatch(_NUMBER, value):
-        raise ValueError("must start with a letter or digit, and hold only A to Z, digits and . _ -")
+        raise ValueError("must start with a letter or digit, and hold only A to Z, digits and . _ - /")
     return value.upper()
 
 
@@ -73,6 +74,7 @@ Code = Annotated[str, StringConstraints(min_length=1, max_length=80), BeforeVali
 Time = Annotated[AwareDatetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]
 Day = Annotated[date, BeforeValidator(_written_out)]
 PolicyState = Annotated[Literal["active", "lapsed", "cancelled", "expired", "suspended"], BeforeValidator(_code)]
+POLICY_STATES: tuple[str, ...] = get_args(get_args(PolicyState)[0])
 
 
 def require_past(field: str, moment: datetime | None, now: datetime) -> None:

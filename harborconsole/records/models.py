@@ -35,12 +35,6 @@ class NumberedRecord(models.Model):
 
     class Meta:
         abstract = True
-        constraints = [
-            models.UniqueConstraint(
-                name="one_real_%(class)s_per_number", fields=["number"], condition=models.Q(sandbox=False)
-            ),
-            models.UniqueConstraint(name="one_%(class)s_per_account_and_number", fields=["account", "number"]),
-        ]
 
     def __str__(self) -> str:
         return self.number
@@ -50,18 +44,49 @@ class NumberedRecord(models.Model):
         return str(self._meta.model_name)
 
 
+class PoliciesOnRecord(models.Manager["Policy"]):
+    def get_queryset(self) -> models.QuerySet["Policy"]:
+        return super().get_queryset().filter(removed_at=None)
+
+
 class Policy(NumberedRecord):
     product = models.CharField(max_length=80)
     effective_from = models.DateField(null=True, blank=True)
     effective_to = models.DateField(null=True, blank=True)
     # A sandbox's copy reads the billing history of the policy that it was copied from.
     original = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    removed_at = models.DateTimeField(null=True, blank=True)
+
+    objects = PoliciesOnRecord()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_real_policy_per_number", fields=["number"], condition=models.Q(sandbox=False, removed_at=None)
+            ),
+            models.UniqueConstraint(
+                name="one_policy_per_account_and_number",
+                fields=["account", "number"],
+                condition=models.Q(removed_at=None),
+            ),
+        ]
+
+    def is_held_by(self, account: Account) -> bool:
+        return self.removed_at is None and self.account_id == account.pk
 
 
 class Claim(NumberedRecord):
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="claims")
     loss = models.TextField()
     decision = models.ForeignKey("Decision", models.PROTECT, null=True, blank=True, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_real_claim_per_number", fields=["number"], condition=models.Q(sandbox=False)
+            ),
+            models.UniqueConstraint(name="one_claim_per_account_and_number", fields=["account", "number"]),
+        ]
 
     def standing_decisions(self) -> list["Decision"]:
         """The main one, and then the latest additional one for each scope."""
@@ -94,6 +119,14 @@ class Observation(AppendOnly):
 
     def __str__(self) -> str:
         return self.state
+
+    @property
+    def record_id(self) -> int | None:
+        return self.policy_id or self.claim_id
+
+    def is_newer_than(self, moment: datetime | None) -> bool:
+        """An observation with no time is older than any that has one."""
+        return self.observed_at is not None and (moment is None or self.observed_at > moment)
 
     def is_stale(self, window: timedelta, now: datetime) -> bool:
         return is_stale(self.observed_at, window=window, now=now)

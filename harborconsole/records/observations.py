@@ -1,20 +1,20 @@
 """Keep every observation, and make the newest one current."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F, OuterRef, Q, Subquery
 
 from harborconsole.core.batches import chunks
+from harborconsole.core.errors import ConflictError
 from harborconsole.desk.models import DeskSettings
 from harborconsole.records.inputs import ClaimObservationIn, PolicyObservationIn, require_past
 from harborconsole.records.models import Claim, Observation, Policy
 from harborconsole.reviews.problems import close_items
 
 Observed = PolicyObservationIn | ClaimObservationIn
-_CONTENT = ("record_type", "state", "state_since", "next_step", "observed_at")
-_NEVER = datetime.min.replace(tzinfo=UTC)
+_SECOND = timedelta(seconds=1)
 
 
 def check_times(observed: Observed, now: datetime) -> None:
@@ -26,7 +26,9 @@ def check_times(observed: Observed, now: datetime) -> None:
 def observe(*, record: Policy | Claim, observed: Observed, by: object, now: datetime) -> bool:
     """Returns whether the observation was new."""
     check_times(observed, now)
-    locked = type(record).objects.select_for_update(of=["self"]).select_related("current").get(pk=record.pk)
+    locked = type(record).objects.select_for_update(of=["self"]).select_related("current").filter(pk=record.pk).first()
+    if locked is None:
+        raise ConflictError(record.kind, f"{record} was removed.")
     added = observe_many([(locked, observed)], by=by, now=now)
     record.refresh_from_db()
     return bool(added)
@@ -37,16 +39,13 @@ def observe_many(pairs: Sequence[tuple[Policy | Claim, Observed]], *, by: object
     if not pairs:
         return 0
     model, kind = type(pairs[0][0]), pairs[0][0].kind
-    seen = {
-        row
-        for chunk in chunks({record.pk for record, _ in pairs})
-        for row in Observation.objects.filter(**{f"{kind}__in": chunk}).values_list(kind, *_CONTENT)
-    }
+    # Only the last word for a time makes a duplicate, so that an earlier one can be restored.
+    last_word = {(seen.record_id, seen.observed_at): _content(seen) for seen in near_in_time(pairs)}
     added = []
     for record, observed in pairs:
         observation = _build(record, observed, by=by, now=now)
-        if (content := (record.pk, *(getattr(observation, name) for name in _CONTENT))) not in seen:
-            seen.add(content)
+        if last_word.get((record.pk, observation.observed_at)) != _content(observation):
+            last_word[record.pk, observation.observed_at] = _content(observation)
             added.append((record, observation))
     Observation.objects.bulk_create([observation for _, observation in added])
     newest = Observation.objects.filter(**{kind: OuterRef("pk")}).order_by(
@@ -56,6 +55,20 @@ def observe_many(pairs: Sequence[tuple[Policy | Claim, Observed]], *, by: object
         model.objects.filter(pk__in=chunk).update(current=Subquery(newest.values("pk")[:1]))
     _close_answered(kind, added, by=by, now=now)
     return len(added)
+
+
+def near_in_time(pairs: Sequence[tuple[Policy | Claim, Observed]]) -> Iterator[Observation]:
+    """The stored observations of these records that may share a second with the given ones, the standing one last."""
+    for chunk in chunks(pairs):
+        near = Q(observed_at=None)
+        if times := [observed.observed_at for _, observed in chunk if observed.observed_at]:
+            near |= Q(observed_at__range=(min(times) - _SECOND, max(times) + _SECOND))
+        of_these = {f"{chunk[0][0].kind}__in": [record.pk for record, _ in chunk]}
+        yield from Observation.objects.filter(near, **of_these).order_by("observed_at", "pk")
+
+
+def _content(seen: Observation) -> tuple[object, ...]:
+    return seen.record_type, seen.state, seen.state_since, seen.next_step
 
 
 def _build(record: Policy | Claim, observed: Observed, *, by: object, now: datetime) -> Observation:
@@ -82,7 +95,7 @@ def _close_answered(kind: str, added: list[tuple[Policy | Claim, Observation]], 
         for record, new in added
         if record.current
         and new.observed_at
-        and new.observed_at >= (record.current.observed_at or _NEVER)
+        and not record.current.is_newer_than(new.observed_at)
         and not new.is_stale(window, now)
     ]
     for chunk in chunks(newer):

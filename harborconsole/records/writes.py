@@ -3,7 +3,7 @@
 Each function checks every row before it writes any, and returns how many rows were new or changed something.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -16,25 +16,12 @@ from harborconsole.records.lookup import ACCOUNT_NAMES, by_number, known, requir
 from harborconsole.records.models import Account, Claim, Policy
 from harborconsole.records.observations import check_times, observe_many
 
-# Each kind of row: what it describes, the field that holds its number, and the fields that it overwrites.
-_DESCRIBES: dict[type, tuple[type[Any], str, list[str]]] = {
-    AccountIn: (Account, "account", ["name"]),
-    PolicyIn: (Policy, "policy_number", ["product", "effective_from", "effective_to"]),
-    ClaimIn: (Claim, "claim_number", ["loss"]),
+# Each kind of row: what it describes, and the fields that it overwrites.
+_DESCRIBES: dict[type, tuple[type[Any], list[str]]] = {
+    PolicyIn: (Policy, ["product", "effective_from", "effective_to"]),
+    ClaimIn: (Claim, ["loss"]),
 }
-
-
-def overwritten(rows: Sequence[object]) -> Iterator[str]:
-    """What saving rows of one kind would replace. Observations replace nothing."""
-    if not rows or type(rows[0]) not in _DESCRIBES:
-        return
-    model, key, fields = _DESCRIBES[type(rows[0])]
-    latest = {getattr(row, key): row for row in rows}
-    for number, record in by_number(model.objects.all(), latest).items():
-        for name in fields:
-            old, new = getattr(record, name), getattr(latest[number], name)
-            if old and new and old != new:
-                yield f"{number}, {name}: “{old}” is replaced by “{new}”."
+_HOW_TO_MOVE = "If the record is wrong, the claims owner can move it, under Correct on its page."
 
 
 @transaction.atomic
@@ -67,7 +54,8 @@ def save_policies(rows: Sequence[PolicyIn], *, by: object, now: datetime) -> int
 
     def check(row: PolicyIn) -> None:
         new = Policy(account=known(accounts, row.account, "account"), number=row.policy_number)
-        require_owner(policies.setdefault(row.policy_number, new), row.account, "account")
+        if policies.setdefault(row.policy_number, new).account_id != new.account_id:
+            raise RefusedError("account", f"{new} is not on account {row.account}. {_HOW_TO_MOVE}")
         check_times(row, now)
 
     check_each(rows, check)
@@ -92,7 +80,7 @@ def save_claims(rows: Sequence[ClaimIn], *, by: object, now: datetime) -> int:
             row.claim_number, Claim(account=policy.account, policy=policy, number=row.claim_number)
         )
         if claim.policy_id != policy.pk:
-            raise RefusedError("policy_number", f"{claim.number} is a claim on another policy.")
+            raise RefusedError("policy_number", f"{claim.number} is a claim on another policy. {_HOW_TO_MOVE}")
         check_times(row, now)
 
     check_each(rows, check)
@@ -102,7 +90,7 @@ def save_claims(rows: Sequence[ClaimIn], *, by: object, now: datetime) -> int:
 
 
 def _store(kind: type[PolicyIn | ClaimIn], pairs: Sequence[tuple[Policy | Claim, PolicyIn | ClaimIn]]) -> int:
-    model, _, fields = _DESCRIBES[kind]
+    model, fields = _DESCRIBES[kind]
     changed = []
     for record, row in pairs:
         given = {name: getattr(row, name) for name in fields if getattr(row, name) is not None}

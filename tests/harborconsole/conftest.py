@@ -1,3 +1,4 @@
+import runpy
 from datetime import timedelta
 
 import pytest
@@ -10,12 +11,24 @@ from harborconsole.demo import records
 from harborconsole.demo.seed import seed
 from harborconsole.staff.models import Role, User
 from tests.support.api import Api
+from tests.support.servers import Bucket
+from tests.support.site import ROOT
 
 
 @pytest.fixture(autouse=True)
 def _own_files_and_counters(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
     cache.clear()
+
+
+@pytest.fixture
+def bucket(settings, monkeypatch):
+    """The file store is a local S3 server, set up by the console's own settings."""
+    with Bucket() as bucket:
+        for name, value in bucket.environment.items():
+            monkeypatch.setenv(name, value)
+        settings.STORAGES = runpy.run_path(ROOT / "harborconsole/settings.py")["STORAGES"]
+        yield bucket
 
 
 @pytest.fixture

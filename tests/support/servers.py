@@ -1,6 +1,7 @@
 """Loopback servers that stand in for other people's services."""
 
 import json
+import secrets
 import shutil
 import subprocess
 import threading
@@ -10,7 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-from tests.support.site import eventually
+import boto3
+from moto.server import ThreadedMotoServer
+
+from tests.support.site import eventually, free_port
 
 VIRUS = b"harbor-console-test-signature"
 
@@ -44,6 +48,40 @@ def http_server(answer):
             yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", requests=requests)
         finally:
             server.shutdown()
+
+
+class Bucket:
+    """An empty bucket on a local S3 server. `environment` points the console at it."""
+
+    def __enter__(self):
+        port, self.name = free_port(), f"harbor-{secrets.token_hex(4)}"
+        self._server, url = ThreadedMotoServer("127.0.0.1", port, verbose=False), f"http://127.0.0.1:{port}"
+        self._server.start()
+        self.environment = {
+            "HARBOR_S3_BUCKET": self.name,
+            "HARBOR_S3_ENDPOINT_URL": url,
+            "AWS_ACCESS_KEY_ID": "id",
+            "AWS_SECRET_ACCESS_KEY": "secret",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        self._client = boto3.client(
+            "s3", "us-east-1", endpoint_url=url, aws_access_key_id="id", aws_secret_access_key="secret"
+        )
+        self._client.create_bucket(Bucket=self.name)
+        return self
+
+    def __exit__(self, *_):
+        self._server.stop()
+
+    def keys(self):
+        return [one["Key"] for one in self._client.list_objects_v2(Bucket=self.name).get("Contents", [])]
+
+    def put(self, key, content):
+        self._client.put_object(Bucket=self.name, Key=key, Body=content)
+
+    def get(self, key):
+        return self._client.get_object(Bucket=self.name, Key=key)["Body"].read()
 
 
 class Clamd:

@@ -22,7 +22,8 @@ from harborconsole.staff.permissions import Can, allowed, roles_that
 
 def record_of(item: Item) -> Policy | Claim:
     model = Policy if item.kind.endswith("_policy") else Claim
-    return model.objects.select_related("current", "account").get(pk=item.subject_id)
+    # A resolved item may be about a policy that has since been removed.
+    return model._base_manager.select_related("current", "account").get(pk=item.subject_id)
 
 
 class ItemAction(forms.Form):

@@ -16,7 +16,7 @@ from harborconsole.demo.chat import Chat
 from harborconsole.demo.records import FIRST
 from harborconsole.imports.jobs import start_import
 from harborconsole.intake.models import Draft, Upload
-from harborconsole.records.models import Account
+from harborconsole.records.models import Account, Policy
 from harborconsole.reviews import actions
 from harborconsole.reviews.models import Item, Queue, Team
 from harborconsole.studio import replays, sandbox, versions
@@ -38,7 +38,8 @@ MAY_GET = table(
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct",
-    OWNER="settings documents teams team people person keys imports import import-template",
+    OWNER="settings documents teams team people person keys imports import import-template "
+    "correct-policy correct-claim",
 )
 MAY_POST = MAY_GET | table(
     ANYONE="sign-out demo-sign-in",
@@ -93,6 +94,8 @@ def urls(seeded):
                     kind="accounts", file=ContentFile(b"x", "a.csv"), time_zone="UTC", by=owner, now=now
                 ).pk,
                 "import-template": "claims",
+                "correct-policy": Policy.objects.first().number,
+                "correct-claim": "CLM-24-0913",
             }.items()
         },
     }

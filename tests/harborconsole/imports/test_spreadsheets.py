@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from harborconsole.imports import jobs
 from harborconsole.imports.kinds import SHEETS
-from harborconsole.imports.records import import_records
 from harborconsole.imports.report import AmbiguousDatesError, BadFileError
 from harborconsole.records.models import Account, Observation, Policy
 from tests.support.api import signed_in
+from tests.support.imports import run
 
 HEADER = "account,policy_number,product,state,effective_from,observed_at"
 CLEAN = (
@@ -23,13 +23,6 @@ STORED = [
     ("P-1", "château", "active", date(2026, 3, 25), OBSERVED),
     ("P-2", "auto", "lapsed", date(2026, 1, 2), OBSERVED),
 ]
-
-
-def run(content, kind="policies", *, apply=True, zone=UTC, **options):
-    content = content if isinstance(content, bytes) else content.encode()
-    return import_records(
-        kind, content, zone=zone, apply=apply, by="tests", now=timezone.now(), progress=lambda *_: None, **options
-    )
 
 
 def stored():
