@@ -8,6 +8,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from harborconsole.core.data_folder import SECRET_KEY_FILE, data_folder
+from harborconsole.core.extras import require_extra
 
 env = environ.Env()
 # Lets annotations subscript Django's generic classes, as in ModelForm[User].
@@ -111,12 +112,20 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {"default": env.cache("CACHE_URL", default="locmemcache://")}
+if CACHES["default"]["BACKEND"] == "django.core.cache.backends.redis.RedisCache":
+    require_extra("redis", module="redis", setting="CACHE_URL")
+    CACHES["default"]["OPTIONS"] = {
+        "socket_connect_timeout": 1,
+        "socket_timeout": 1,
+        **CACHES["default"].get("OPTIONS", {}),
+    }
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if _bucket := env.str("HARBOR_S3_BUCKET", default=""):
+    require_extra("s3", module="storages", setting="HARBOR_S3_BUCKET")
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {

@@ -10,8 +10,11 @@ class ScannerDownError(Exception):
     """Nothing is known of the file."""
 
 
-def is_clean(content: bytes, *, address: str, timeout: float) -> bool:
-    """`address` is a socket's path, or host:port. Only the exact answer "stream: OK" is clean."""
+def scan(content: bytes, *, address: str, timeout: float) -> str | None:
+    """The name of what was found. Only the exact answer "stream: OK" gives None.
+
+    `address` is a socket's path, or host:port.
+    """
     try:
         with _connect(address, timeout) as daemon, daemon.makefile("rb") as answers:
             daemon.sendall(b"zINSTREAM\0")
@@ -23,9 +26,9 @@ def is_clean(content: bytes, *, address: str, timeout: float) -> bool:
     except OSError as error:
         raise ScannerDownError(f"ClamAV did not answer ({type(error).__name__})") from error
     if answer == b"stream: OK\0":
-        return True
+        return None
     if answer.endswith(b" FOUND\0"):
-        return False
+        return answer.removeprefix(b"stream: ").removesuffix(b" FOUND\0").decode(errors="replace")
     raise ScannerDownError(f"ClamAV answered {answer.rstrip(bytes(1))[:100]!r}")
 
 

@@ -7,14 +7,16 @@ from typing import IO
 import pillow_heif
 import pypdf
 import pypdfium2
-from PIL import Image, ImageOps
+from PIL import Image
 
 from harborconsole.core.errors import TooLargeError
+from harborconsole.intake import previews
 
 MAX_BYTES = 25 * 1024 * 1024
 MAX_PIXELS = 64_000_000
 PDF = "application/pdf"
-EXTENSIONS = {"image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", "image/heic": ".heic", PDF: ".pdf"}
+_HEIC = "image/heic"
+EXTENSIONS = {"image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", _HEIC: ".heic", PDF: ".pdf"}
 
 EMPTY = "The file is empty. Please choose it again and upload it."
 UNSUPPORTED = "This kind of file can't be used. Please send a JPEG, PNG, HEIC or WebP picture, or a PDF."
@@ -23,7 +25,6 @@ PROTECTED = "The PDF needs a password. Please send a copy without one."
 
 _PICTURE_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
-_PREVIEW_SIDE = 900
 # PDFium is not thread-safe.
 _pdfium = threading.Lock()
 
@@ -44,7 +45,7 @@ def content_type_of(file: IO[bytes]) -> str:
         "image/jpeg": head.startswith(b"\xff\xd8\xff"),
         "image/png": head.startswith(b"\x89PNG\r\n\x1a\n"),
         "image/webp": head.startswith(b"RIFF") and head[8:12] == b"WEBP",
-        "image/heic": head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS,
+        _HEIC: head[4:8] == b"ftyp" and head[8:12] in _HEIF_BRANDS,
         PDF: b"%PDF-" in head,
     }
     content_type = next((name for name, matches in signatures.items() if matches), None)
@@ -72,22 +73,15 @@ def _require_few_enough_pixels(file: IO[bytes]) -> None:
 def open_and_preview(content: bytes, content_type: str) -> bytes:
     """Open the whole file, and draw it or its first page as a small JPEG. Staff see that, never the file as a page."""
     try:
-        picture = _first_page(content) if content_type == PDF else _picture(content)
-        picture.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
-        preview = io.BytesIO()
-        ImageOps.exif_transpose(picture).convert("RGB").save(preview, "JPEG", quality=80)
+        if content_type == PDF:
+            return previews.of_picture(_first_page(content))
+        if content_type == _HEIC:
+            return previews.of_picture(Image.open(io.BytesIO(content), formats=["HEIF"]))
+        return previews.of_file(content)
     except UnusableError:
         raise
     except Exception as error:  # The decoders raise errors of many types on damaged input.
         raise UnusableError(DAMAGED) from error
-    return preview.getvalue()
-
-
-def _picture(content: bytes) -> Image.Image:
-    picture = Image.open(io.BytesIO(content), formats=_PICTURE_FORMATS)
-    picture.draft("RGB", (_PREVIEW_SIDE, _PREVIEW_SIDE))
-    picture.load()
-    return picture
 
 
 def _first_page(content: bytes) -> Image.Image:
@@ -99,5 +93,5 @@ def _first_page(content: bytes) -> Image.Image:
         raise UnusableError(DAMAGED)
     with _pdfium, pypdfium2.PdfDocument(content) as document:
         page = document[0]
-        picture: Image.Image = page.render(scale=_PREVIEW_SIDE / max(page.get_size())).to_pil().copy()
+        picture: Image.Image = page.render(scale=previews.SIDE / max(page.get_size())).to_pil().copy()
         return picture

@@ -15,6 +15,14 @@ from harborconsole.reviews.problems import close_items
 
 INFECTED = "The file did not pass the virus scan. Please send another copy, such as a new photo of it."
 UNSCANNABLE = "The file could not be scanned. Please upload it again."
+TOO_MUCH_TO_SCAN = "The file holds more than the virus scanner can check. Please send a smaller copy, or fewer pages."
+ENCRYPTED = "The file has a password or an encrypted part, so it cannot be scanned. Please send a copy without one."
+# clamd also answers FOUND for what it could not look into. Such a file is neither infected nor clean.
+_NOT_INFECTIONS = {
+    "Heuristics.Limits.Exceeded": TOO_MUCH_TO_SCAN,
+    "Heuristics.Encrypted.": ENCRYPTED,
+    "Heuristics.Broken.Media.": files.DAMAGED,
+}
 
 
 def scan_due(clock: Clock) -> None:
@@ -34,10 +42,12 @@ def scan_due(clock: Clock) -> None:
 def _scan(upload: Upload, clock: Clock) -> None:
     content = _content(upload)
     # The scanner goes first, so that the decoders never see a file that it knows to be infected.
-    if upload.scanner == Scanner.CLAMD and not clamd.is_clean(
-        content, address=settings.CLAMD_ADDRESS, timeout=settings.CLAMD_TIMEOUT
+    if (
+        upload.scanner == Scanner.CLAMD
+        and (found := clamd.scan(content, address=settings.CLAMD_ADDRESS, timeout=settings.CLAMD_TIMEOUT)) is not None
     ):
-        _finish(upload, INFECTED, clock())
+        cause = next((cause for name, cause in _NOT_INFECTIONS.items() if found.startswith(name)), INFECTED)
+        _finish(upload, cause, clock(), found=found)
     elif (fault := _open(upload, content)) or upload.scanner != Scanner.EXTERNAL:
         _finish(upload, fault, clock())
     else:
@@ -74,7 +84,7 @@ def take_result(*, upload: Upload, result: str, now: datetime) -> Upload:
 
 
 @transaction.atomic
-def _finish(upload: Upload, fault: str, now: datetime) -> Upload:
+def _finish(upload: Upload, fault: str, now: datetime, *, found: str = "") -> Upload:
     """The first result stands, except that an infection always does."""
     upload = uploads.locked(upload)
     if upload.state == Upload.State.PROCESSING or (fault == INFECTED and upload.reason != INFECTED):
@@ -82,13 +92,14 @@ def _finish(upload: Upload, fault: str, now: datetime) -> Upload:
         upload.reason, upload.due_at, upload.scan_error = fault, None, ""
         upload.save()
         summary = f"{upload} {'failed' if fault else 'was received'}"
+        note = fault or f"Checked by: {upload.get_scanner_display()}"
         history.record(
             "file.scanned",
             summary,
             subject=upload,
             by=history.SYSTEM,
             at=now,
-            note=fault or f"Checked by: {upload.get_scanner_display()}",
+            note=f"{note} ClamAV answered {found}." if found else note,
         )
         close_items(uploads.ITEM_KIND, [upload.pk], why=summary, note=fault, by=history.SYSTEM, now=now)
         if upload.draft:

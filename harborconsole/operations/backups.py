@@ -14,9 +14,11 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.core.files import File
+from django.apps import apps
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.db.models import FileField
 
 _FILES = "files/"
 
@@ -36,14 +38,21 @@ def back_up(target: Path) -> int:
     with TemporaryDirectory(dir=target.parent) as scratch:
         snapshot, unfinished = Path(scratch, "database"), Path(scratch, "archive")
         _dump(snapshot)
-        names = list(_stored_files(""))
+        names, missing = sorted(set(_named_files())), []
         unfinished.touch(mode=0o600)
         with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.write(snapshot, _database_member())
             for name in names:
-                with default_storage.open(name) as source, archive.open(_FILES + name, "w") as member:
-                    shutil.copyfileobj(source, member)
+                try:
+                    with default_storage.open(name) as source, archive.open(_FILES + name, "w") as member:
+                        shutil.copyfileobj(source, member)
+                except FileNotFoundError:
+                    missing.append(name)
         unfinished.replace(target)
+    if missing:
+        raise BackupError(
+            f"{target} was written, but the file store lacks {len(missing):,} of its files, such as {missing[0]}."
+        )
     return len(names)
 
 
@@ -58,21 +67,28 @@ def restore(source: Path) -> int:
             raise BackupError(f"{source} is damaged at {damaged}.")
         names = [member.removeprefix(_FILES) for member in archive.namelist() if member.startswith(_FILES)]
         for name in names:
-            if not default_storage.exists(name):
-                with archive.open(_FILES + name) as member:
-                    default_storage.save(name, File(member))
+            _restore_file(name, archive.read(_FILES + name))
         _load(Path(archive.extract(_database_member(), scratch)))
     return len(names)
 
 
-def _stored_files(folder: str) -> Iterator[str]:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:  # Nothing has been uploaded yet.
+def _restore_file(name: str, content: bytes) -> None:
+    if not default_storage.exists(name):
+        default_storage.save(name, ContentFile(content))
         return
-    yield from (folder + name for name in files)
-    for name in folders:
-        yield from _stored_files(f"{folder}{name}/")
+    with default_storage.open(name) as stored:
+        if stored.read() != content:
+            raise BackupError(f"The file store holds another file as {name}. Restore into a new folder or bucket.")
+
+
+def _named_files() -> Iterator[str]:
+    """The files that rows name. A bucket may hold other applications' too."""
+    # A backup is also taken before `migrate`, when a newer model has no table yet.
+    tables = connection.introspection.table_names()
+    for model in apps.get_models():
+        for field in model._meta.fields:
+            if isinstance(field, FileField) and model._meta.db_table in tables:
+                yield from filter(None, model._base_manager.values_list(field.name, flat=True).iterator())
 
 
 def _dump(snapshot: Path) -> None:
@@ -93,12 +109,18 @@ def _load(snapshot: Path) -> None:
 
 
 def _run_postgres_tool(tool: str, *arguments: str) -> None:
-    database = connection.settings_dict
-    login = {f"PG{name}": str(database[name]) for name in ("HOST", "PORT", "USER", "PASSWORD") if database[name]}
+    """It connects as the console does, with every option of DATABASE_URL."""
+    from psycopg import conninfo, pq  # Only the extra `postgres` installs it.
+
+    libpq_takes = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
+    options = {name: value for name, value in connection.get_connection_params().items() if name in libpq_takes}
+    # Anyone on the machine can read a command's arguments.
+    secret = {"PGPASSWORD": str(options.pop("password"))} if "password" in options else {}
+    role = connection.settings_dict["OPTIONS"].get("assume_role")
     try:
         subprocess.run(  # noqa: S603
-            [tool, "--dbname", database["NAME"], *arguments],
-            env=os.environ | login,
+            [tool, "--dbname", conninfo.make_conninfo(**options), *(["--role", role] if role else []), *arguments],
+            env=os.environ | secret,
             check=True,
             capture_output=True,
             text=True,

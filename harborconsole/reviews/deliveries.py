@@ -2,11 +2,14 @@
 
 import json
 import uuid
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from http import HTTPStatus
 
 import httpx
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook
 
 from harborconsole.audit.models import Event
@@ -16,6 +19,15 @@ from harborconsole.reviews.models import Delivery, Item, Team
 # With the back-off, about three days.
 MOST_ATTEMPTS = 84
 _TIMEOUT_SECONDS = 10
+_LONGEST_WAIT_SECONDS = 24 * 60 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    why: str
+    # How long the receiver asked to be left alone.
+    wait: timedelta = timedelta()
+    is_final: bool = False
 
 
 def enqueue(*, item: Item, team: Team, event: Event) -> None:
@@ -48,9 +60,10 @@ def enqueue(*, item: Item, team: Team, event: Event) -> None:
 def send_due(clock: Clock) -> None:
     for delivery in claim_due(Delivery.objects.select_related("team"), clock=clock, lease=timedelta(minutes=1)):
         this = Delivery.objects.filter(pk=delivery.pk)
-        if error := _send(delivery, clock()):
-            retry_at = clock() + backoff(delivery.attempts, longest=timedelta(hours=1))
-            this.update(error=error[:200], due_at=retry_at if delivery.attempts < MOST_ATTEMPTS else None)
+        if failure := _send(delivery, clock()):
+            wait = max(backoff(delivery.attempts, longest=timedelta(hours=1)), failure.wait)
+            is_last = failure.is_final or delivery.attempts >= MOST_ATTEMPTS
+            this.update(error=failure.why[:200], due_at=None if is_last else clock() + wait)
         else:
             this.update(error="", due_at=None, sent_at=clock())
 
@@ -59,25 +72,25 @@ def retry_now(*, delivery: Delivery, now: datetime) -> None:
     Delivery.objects.filter(pk=delivery.pk, sent_at=None).update(due_at=now)
 
 
-def _send(delivery: Delivery, now: datetime) -> str:
-    """Why it failed, or nothing."""
+def _send(delivery: Delivery, now: datetime) -> _Failure | None:
     try:
         return _mail(delivery) if delivery.channel == Delivery.Channel.EMAIL else _post(delivery, now)
     except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
-        return f"Could not be reached ({type(error).__name__})"
+        return _Failure(f"Could not be reached ({type(error).__name__})")
 
 
-def _mail(delivery: Delivery) -> str:
+def _mail(delivery: Delivery) -> _Failure | None:
     data = delivery.payload["data"]
     subject = " ".join(f"Item #{data['id']}: {data['title']}".split())
     body = (
         f"{data['by']} routed this to {delivery.team}.\n\n{data['title']}\n{data['note']}\n\nDue "
         f"{data['due_at']}\n{data['url']}\n"
     )
-    return "" if EmailMessage(subject, body, to=[delivery.team.email]).send() else "The team has no e-mail address"
+    sent = EmailMessage(subject, body, to=[delivery.team.email]).send()
+    return None if sent else _Failure("The team has no e-mail address")
 
 
-def _post(delivery: Delivery, now: datetime) -> str:
+def _post(delivery: Delivery, now: datetime) -> _Failure | None:
     body = json.dumps(delivery.payload)
     headers = {
         "content-type": "application/json",
@@ -88,4 +101,15 @@ def _post(delivery: Delivery, now: datetime) -> str:
     with httpx.stream(
         "POST", delivery.team.webhook_url, content=body, headers=headers, timeout=_TIMEOUT_SECONDS
     ) as response:
-        return "" if response.is_success else f"Answered {response.status_code}"
+        if response.is_success:
+            return None
+        if response.status_code == HTTPStatus.GONE:
+            return _Failure("Answered 410, which says that this address is gone for good", is_final=True)
+        return _Failure(f"Answered {response.status_code}", _asked_wait(response.headers.get("Retry-After", ""), now))
+
+
+def _asked_wait(retry_after: str, now: datetime) -> timedelta:
+    """Retry-After is a number of seconds or a date (RFC 9110, 10.2.3)."""
+    until = parse_http_date_safe(retry_after)
+    seconds = float(retry_after) if retry_after.isdecimal() else until - now.timestamp() if until else 0
+    return timedelta(seconds=min(seconds, _LONGEST_WAIT_SECONDS))

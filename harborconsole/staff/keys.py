@@ -1,6 +1,7 @@
 """Issue, find, limit and revoke API keys."""
 
 import hashlib
+import logging
 import secrets
 from collections.abc import Iterable
 from datetime import datetime
@@ -10,6 +11,8 @@ from django.db import transaction
 
 from harborconsole.audit import history
 from harborconsole.staff.models import ApiKey, Mode
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_REQUESTS_PER_MINUTE = 30_000
 
@@ -69,5 +72,9 @@ def within_rate_limit(key: ApiKey, *, now: datetime) -> bool:
     if key.requests_per_minute is None:
         return True
     counter = f"requests:{key.digest[:16]}:{now:%H%M}"
-    cache.add(counter, 0, timeout=120)
-    return cache.incr(counter) <= key.requests_per_minute
+    try:
+        cache.add(counter, 0, timeout=120)
+        return cache.incr(counter) <= key.requests_per_minute
+    except Exception:  # Each cache's client has errors of its own. A lost count is no reason to stop answering.
+        logger.exception("cache.failed")
+        return True

@@ -1,4 +1,3 @@
-import runpy
 from datetime import timedelta
 
 import pytest
@@ -12,7 +11,7 @@ from harborconsole.demo.seed import seed
 from harborconsole.staff.models import Role, User
 from tests.support.api import Api
 from tests.support.servers import Bucket
-from tests.support.site import ROOT
+from tests.support.site import settings_under
 
 
 @pytest.fixture(autouse=True)
@@ -25,9 +24,7 @@ def _own_files_and_counters(settings, tmp_path):
 def bucket(settings, monkeypatch):
     """The file store is a local S3 server, set up by the console's own settings."""
     with Bucket() as bucket:
-        for name, value in bucket.environment.items():
-            monkeypatch.setenv(name, value)
-        settings.STORAGES = runpy.run_path(ROOT / "harborconsole/settings.py")["STORAGES"]
+        settings.STORAGES = settings_under(bucket.environment, monkeypatch)["STORAGES"]
         yield bucket
 
 

@@ -22,4 +22,10 @@ def encrypted_pdf(password):
     return buffer.getvalue()
 
 
+def scanned_pdf(pages):
+    buffer, page = io.BytesIO(), Image.effect_noise((320, 240), 60)
+    page.save(buffer, "PDF", save_all=True, append_images=[page] * (pages - 1))
+    return buffer.getvalue()
+
+
 JPEG, PDF = encoded("JPEG"), encoded("PDF")

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install the named programs that the tests run, unless they are there: chromium, clamd, initdb.
+# Install the named programs that the tests run, unless they are there: chromium, clamd, initdb, redis-server.
 set -eu
 PATH="$PATH:/usr/sbin:/usr/local/sbin:/opt/homebrew/sbin"
 
@@ -8,6 +8,7 @@ for program in "$@"; do
   case $program in
     chromium) [ -n "${CHROMIUM:-}" ] || command -v chromium || command -v chromium-browser || missing="$missing chromium" ;;
     clamd) command -v clamd || missing="$missing clamav-daemon" ;;
+    redis-server) command -v redis-server || missing="$missing redis-server" ;;
     initdb) ls /usr/lib/postgresql/*/bin/initdb 2>/dev/null || command -v initdb || missing="$missing postgresql" ;;
   esac >/dev/null
 done

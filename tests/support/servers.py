@@ -21,7 +21,10 @@ VIRUS = b"harbor-console-test-signature"
 
 @contextmanager
 def http_server(answer):
-    """`answer(request)` gives (status, JSON), or None to drop the connection. Yields the URL and the requests."""
+    """`answer(request)` gives (status, JSON) and any headers as pairs, or None to drop the connection.
+
+    Yields the URL and the requests.
+    """
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -34,6 +37,8 @@ def http_server(answer):
                     self.send_response(given[0])
                     self.send_header("Content-Type", "application/json")
                     self.send_header("Content-Length", str(len(content)))
+                    for header in given[2:]:
+                        self.send_header(*header)
                     self.end_headers()
                     self.wfile.write(content)
 
@@ -48,6 +53,20 @@ def http_server(answer):
             yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}", requests=requests)
         finally:
             server.shutdown()
+
+
+@contextmanager
+def redis_server():
+    """The real server, keeping nothing on disk. Yields its URL and its process."""
+    port, program = free_port(), shutil.which("redis-server")
+    assert program, "redis-server is not installed: `make test` installs it"
+    command = [program, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("Ready to accept connections" in line for line in process.stdout)
+            yield SimpleNamespace(url=f"redis://127.0.0.1:{port}/0", process=process)
+        finally:
+            process.kill()
 
 
 class Bucket:
@@ -87,14 +106,14 @@ class Bucket:
 class Clamd:
     """The real daemon, offline, with one signature of our own."""
 
-    def __init__(self, stream_limit="30M"):
+    def __init__(self, stream_limit="30M", file_limit="30M"):
         self._scratch = TemporaryDirectory(prefix="clamd-")
         folder = Path(self._scratch.name)
         self.address, self._configuration = str(folder / "socket"), folder / "clamd.conf"
         (folder / "test.ndb").write_text(f"Harbor.Test:0:*:{VIRUS.hex()}\n")
         self._configuration.write_text(
             f"DatabaseDirectory {folder}\nLocalSocket {self.address}\nForeground yes\n"
-            f"StreamMaxLength {stream_limit}\nAlertExceedsMax yes\n"
+            f"StreamMaxLength {stream_limit}\nMaxFileSize {file_limit}\nAlertExceedsMax yes\nAlertEncrypted yes\n"
         )
 
     def start(self):

@@ -1,6 +1,7 @@
 """Run the console as its users do: real processes on loopback, with a data folder and a database of their own."""
 
 import os
+import runpy
 import secrets
 import socket
 import subprocess
@@ -21,6 +22,13 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def settings_under(environment, monkeypatch):
+    """What the console's settings come to with these variables, which stay set for the rest of the test."""
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    return runpy.run_path(str(ROOT / "harborconsole/settings.py"))
 
 
 def eventually(condition, seconds=60):

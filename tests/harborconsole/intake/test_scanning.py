@@ -4,11 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from harborconsole.audit.models import Event
 from harborconsole.intake import scanning
 from harborconsole.intake.models import Upload
 from harborconsole.reviews.models import Item
 from tests.support.api import ACCOUNT, scan, signed_in
-from tests.support.files import JPEG
+from tests.support.files import JPEG, encrypted_pdf, scanned_pdf
 from tests.support.servers import VIRUS, Clamd
 from tests.support.site import eventually
 
@@ -23,7 +24,7 @@ def states():
 
 @pytest.fixture
 def clamd(settings):
-    with Clamd(stream_limit="1M") as daemon:
+    with Clamd(stream_limit="1M", file_limit="100K") as daemon:
         settings.SCANNER, settings.CLAMD_ADDRESS = "clamd", daemon.address
         yield daemon
 
@@ -36,6 +37,29 @@ def test_clamd_clears_one_file_and_condemns_another(api, clamd):
 
     assert states() == ["received", "failed"]
     assert (Upload.objects.last().reason, api.queue("scanning_attachments")["count"]) == (scanning.INFECTED, 0)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason", "answer"),
+    [
+        (scanned_pdf(pages=8), scanning.TOO_MUCH_TO_SCAN, "Heuristics.Limits.Exceeded"),
+        (encrypted_pdf("secret"), scanning.ENCRYPTED, "Heuristics.Encrypted.PDF"),
+    ],
+    ids=["too much", "password"],
+)
+def test_a_file_that_clamd_cannot_look_into_is_neither_infected_nor_clean(api, clamd, content, reason, answer):
+    api.upload(content=content)
+    scan()
+
+    assert (states(), Upload.objects.get().reason) == (["failed"], reason)
+    assert answer in Event.objects.get(action="file.scanned").note
+
+
+def test_clamd_clears_a_pdf_that_only_forbids_editing(api, clamd):
+    api.upload(content=encrypted_pdf(""))
+    scan()
+
+    assert states() == ["received"]
 
 
 def test_a_scanner_that_is_down_leaves_the_file_processing_and_is_tried_again(api, clamd):

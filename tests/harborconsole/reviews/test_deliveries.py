@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db import transaction
 from django.utils import timezone
+from django.utils.http import http_date
 from standardwebhooks import Webhook
 
 from harborconsole.reviews import actions
@@ -40,6 +41,33 @@ def test_a_failing_webhook_is_shown_and_retried_with_the_same_id_and_a_valid_sig
     assert first.headers["webhook-id"] == second.headers["webhook-id"]
     assert Webhook(team.webhook_secret).verify(second.body, dict(second.headers))["data"]["id"] == item.pk
     assert Delivery.objects.get().error == ""
+
+
+def test_a_webhook_that_is_gone_is_tried_again_only_by_hand(item, operator, owner):
+    statuses, client = [410, 200], signed_in(owner)
+    with http_server(lambda _: (statuses.pop(0), {})) as receiver:
+        route(item, operator, webhook_url=receiver.url)
+        send_due(timezone.now)
+        send_due(lambda: timezone.now() + timedelta(days=1))
+        assert len(receiver.requests) == 1
+        assert "gone for good" in client.get("/settings/teams/").text
+
+        client.post(f"/settings/deliveries/{Delivery.objects.get().pk}/retry/")
+        send_due(timezone.now)
+    assert Delivery.objects.get().sent_at
+
+
+@pytest.mark.parametrize(
+    ("asked", "seconds"), [("600", 600), ("{in_an_hour}", 3600), ("9" * 400, 86_400), ("0", 2), ("-5", 2), ("soon", 2)]
+)
+def test_a_webhook_is_left_alone_for_as_long_as_it_asks_up_to_a_day(item, operator, asked, seconds):
+    now = timezone.now().replace(microsecond=0) + timedelta(hours=1)
+    header = "Retry-After", asked.format(in_an_hour=http_date(now.timestamp() + 3600))
+    with http_server(lambda _: (429, {}, header)) as receiver:
+        route(item, operator, webhook_url=receiver.url)
+        send_due(lambda: now)
+
+    assert Delivery.objects.get().due_at == now + timedelta(seconds=seconds)
 
 
 def test_a_delivery_shares_the_routings_transaction(item, operator):
