@@ -70,7 +70,7 @@ def surprises(rows: Mapping[Row, Any], before: Snapshot, after: Snapshot, zone: 
             )
             yield (
                 f"{row.place}: {number} stays {spoken(stored[column])}, as observed at {standing}. The row is older "
-                f"({given}), so it is only kept as history. To correct the record, give the row the time "
+                f"({given}), so its {column} is kept as history. To correct the record, give the row the time "
                 f"{standing} or a later one."
             )
         elif (

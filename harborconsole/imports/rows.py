@@ -1,6 +1,6 @@
 """Turn the cells of one row into what its service takes, or name each of its faults."""
 
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from typing import Any
@@ -12,15 +12,15 @@ from harborconsole.core.text import holds_unstorable
 from harborconsole.imports.cells import Unreadable
 from harborconsole.imports.dates import parse_moment
 from harborconsole.imports.kinds import Sheet
+from harborconsole.imports.numbers import amount, whole_number
 from harborconsole.imports.tables import Row
 from harborconsole.imports.words import Words
 from harborconsole.records.inputs import require_past
 
 _DAYS = ("effective_from", "effective_to")
 DATES = (*_DAYS, "observed_at", "stage_recorded_at", "decided_at")
+_NUMBERS: dict[str, Callable[[str], object]] = {"revision": whole_number, "deductible": amount, "limit": amount}
 EMPTY = "The cell is empty."
-# One comma or point may mark decimals, so "1,041" is refused.
-_WHOLE_NUMBER = re.compile(r"(\d{1,19}|\d{1,3}(?:(?:[, ]\d{3}){2,6}| \d{3}))(?:[.,]00?)?")
 
 # For each column of a row, what is wrong with it.
 Faults = dict[str, str]
@@ -72,6 +72,4 @@ class RowReader:
             raise ValueError(f"The spreadsheet has made it a date, {cell:%Y-%m-%d}. Enter it again as text.")
         if column in self.words.own:
             return self.words.read(column, cell)
-        if column == "revision" and (whole := _WHOLE_NUMBER.fullmatch(cell)):
-            return int(re.sub(r"\D", "", whole[1]))
-        return cell
+        return _NUMBERS[column](cell) if column in _NUMBERS else cell
