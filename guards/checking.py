@@ -1,6 +1,5 @@
 """One reply's way through the guard: records, read, link, judge, answer."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -17,10 +16,11 @@ from guards.limits import MAX_REPLY_CHARACTERS
 from guards.linking.linker import link, quotables
 from guards.linking.subjects import Sides
 from guards.reading.phrases import Reading
-from guards.reading.quotations import Marked, Quotable, leans_on_the_question, phrase_pattern
+from guards.reading.quotations import Marked, Quotable
 from guards.reading.reader import ReadingContext, read
 from guards.rulebook import Rulebook
 from guards.situation import Situation
+from guards.wording import excused_sentences, forbidden_phrases
 
 
 def check(reply: str, evidence: Evidence, *, now: datetime, rulebook: Rulebook | None = None) -> Verdict:
@@ -41,7 +41,7 @@ def check(reply: str, evidence: Evidence, *, now: datetime, rulebook: Rulebook |
 
 def read_in(situation: Situation, reply: str) -> Reading:
     known, rulebook = situation.known, situation.rulebook
-    approved = (Quotable(one, Marked.AS_A_SENTENCE) for one in rulebook.approved if not leans_on_the_question(one))
+    approved = (Quotable(one, Marked.AS_A_SENTENCE) for one in excused_sentences(reply, situation))
     return read(
         reply, ReadingContext(known.question, known.numbers, {*quotables(known), *approved}, rulebook.corrections)
     )
@@ -52,7 +52,7 @@ def findings_on(reading: Reading, situation: Situation) -> tuple[Finding, ...]:
 
 
 def _all_findings(reading: Reading, situation: Situation) -> list[Finding]:
-    found = list(_forbidden_phrases(reading, situation.rulebook))
+    found = list(_forbidden_phrases(reading, situation))
     for objection in objections(link(Sides(reading, situation)), situation):
         found.append(_finding(objection.rule, objection.why, reading.written, reading.text, objection.span))
     return found
@@ -63,12 +63,9 @@ def _first_at_each_place(found: list[Finding]) -> tuple[Finding, ...]:
     return tuple(firsts[place] for place in sorted(firsts))
 
 
-def _forbidden_phrases(reading: Reading, rulebook: Rulebook) -> Iterator[Finding]:
-    for phrase in rulebook.never_say:
-        pattern = phrase_pattern(phrase).replace(r"\ ", r"[.,]? ")
-        for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", reading.verbatim.plain) if pattern else ():
-            why = f"House wording never allows “{phrase}”."
-            yield _finding("wording", why, reading.written, reading.verbatim, match.span())
+def _forbidden_phrases(reading: Reading, situation: Situation) -> Iterator[Finding]:
+    for phrase, span in forbidden_phrases(reading.verbatim.plain, situation):
+        yield _finding("wording", f"House wording never allows “{phrase}”.", reading.written, reading.verbatim, span)
 
 
 def _finding(rule: str, why: str, written: str, text: Text, span: Span) -> Finding:

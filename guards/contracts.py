@@ -3,8 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
+
+from guards.english.text import sentences
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+# A sentence also starts on a new line, unless the last one leads into it, and after a next step, which ends itself.
+_STARTS_A_SENTENCE = re.compile(r"(?<![:,\s])\s*\n|\{next_step\} +(?=[A-Z{])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,5 +152,24 @@ LAST_RESORT = CONTRACTS["no_evidence"].default
 
 def render(name: str, /, templates: Mapping[str, str], **values: str) -> str:
     """Fill named placeholders. Nothing is evaluated, and a value that holds braces stays as it is."""
-    template = templates.get(name) or CONTRACTS[name].default
+    contract = CONTRACTS[name]
+    template = templates.get(name) or contract.default
+    if lacking := {word for word in contract.optional if not values.get(word, "").strip()}:
+        template = _without(lacking, template, contract)
     return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), template).strip()
+
+
+def _without(lacking: set[str], template: str, contract: Contract) -> str:
+    """Leave out each sentence that would have a hole. If that loses what must be said, the built-in wording serves."""
+    if lacking.isdisjoint(PLACEHOLDER.findall(template)):
+        return template
+    kept = "".join(one for one in _sentences_of(template) if lacking.isdisjoint(PLACEHOLDER.findall(one)))
+    return kept if set(contract.required) <= set(PLACEHOLDER.findall(kept)) else contract.default
+
+
+def _sentences_of(template: str) -> list[str]:
+    """Each with the space that follows it, so that together they are the template."""
+    lower_case = "".join(character.lower()[0] for character in template).replace("”", '"')
+    starts = {start for start, _ in sentences(lower_case)}
+    starts |= {match.end() for match in _STARTS_A_SENTENCE.finditer(template)}
+    return [template[start:end] for start, end in pairwise(sorted({0, *starts, len(template)}))]

@@ -22,7 +22,7 @@ _ADVICE = {
     "handoff": "Report a handoff only when a tool returned `routed`. Until then, offer it.",
     "action": "Call something done only when a tool's result shows it done. Otherwise offer it, or say that it failed.",
     "terms": "Give fees, refunds, deadlines and other terms only as a passage gives them, or say that you don't know.",
-    "wording": "Say it without that phrase.",
+    "wording": "Say it without that phrase. It may stand only where you repeat a record word for word, as below.",
     "language": "Reply in English.",
 }
 _MOST_FINDINGS = 10

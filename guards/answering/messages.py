@@ -81,7 +81,7 @@ def _decision(decision: Decision, situation: Situation) -> str:
         decision_reference=decision.number,
         scope=decision.applies_to.rstrip("."),
         observed_at=_observed(decision, situation),
-        decided_at=situation.local_day(decision.decided_at),
+        decided_at=situation.local_day(decision.decided_at) if decision.decided_at else "",
         decided_by=decision.decided_by,
         next_step=claim.next_step if isinstance(claim, Claim) else "",
         status_reference=claim.reference if isinstance(claim, Claim) else "",
@@ -100,8 +100,8 @@ def _status(record: Policy | Claim, situation: Situation) -> Iterator[str]:
         if record.is_unknown or getattr(record, "lists_decisions", False)
         else spoken(record.state)
     )
-    if not state or (situation.is_stale(record) and not record.observed_at):
-        yield say("unlabelled", number=record.number)
+    if not (state and record.number) or (situation.is_stale(record) and not record.observed_at):
+        yield say("unlabelled", number=record.number or "that number")
     elif situation.is_stale(record):
         yield say("stale", number=record.number, last_known=state)
     elif isinstance(record, Claim):
@@ -123,7 +123,7 @@ def _billing(report: Billing, situation: Situation) -> str:
     return render(
         "billing",
         situation.rulebook.contracts,
-        policy_number=report.number,
+        policy_number=report.number or "your policy",
         observed_at=moment(oldest, situation.known.profile.zone),
         payment=payment,
         invoice=invoice,
@@ -148,8 +148,9 @@ def read_back(receipt: Mapping[str, Any], templates: Mapping[str, str]) -> str:
 def _draft(draft: Draft, templates: Mapping[str, str]) -> str:
     """The message for the step that a draft has reached."""
     steps = {Filing.FILED: "filed", Filing.PENDING: "pending"}
+    is_whole = all((draft.loss_type, draft.loss_date, draft.loss_summary, draft.policy_number))
     return render(
-        steps.get(draft.filing, "read_back" if draft.awaits_confirmation and draft.loss_type else "missing_items"),
+        steps.get(draft.filing, "read_back" if draft.awaits_confirmation and is_whole else "missing_items"),
         templates,
         draft_id=draft.number,
         draft_tag=f"{draft.number} v{draft.version or 1}",

@@ -6,7 +6,7 @@ from guards.authoring.editing import entries_for, with_entry
 from guards.authoring.outlines import Leaf, containers, leaves, words_at
 from guards.authoring.readings import MEANINGS, ReadClause, clauses_of
 from guards.authoring.suggesting import suggested_entry, suggested_state
-from guards.authoring.vetting import contract_faults, examples, faults_of, overrides
+from guards.authoring.vetting import bare_answers, contract_faults, empty_cases, examples, faults_of, overrides
 from guards.authoring.whatif import compare
 from guards.contracts import CONTRACTS
 from guards.profile.kinds import RECORD_KINDS, Form, form_of
@@ -23,11 +23,13 @@ __all__ = [
     "Form",
     "Leaf",
     "ReadClause",
+    "bare_answers",
     "clauses_of",
     "compare",
     "compare_with_shortcuts",
     "containers",
     "contract_faults",
+    "empty_cases",
     "entries_for",
     "examples",
     "faults_of",

@@ -93,7 +93,10 @@ SAMPLES: dict[str, list[Any]] = {
         _billing(payment="settled", invoice="paid"),
         _billing(payment="pending", invoice="overdue", policy="active"),
     ],
-    "claim_stage": [{"claim": "000-00-100200", "state": state} for state in ("open", "under_review")],
+    "claim_stage": [
+        {"claim": "000-00-100200", "state": state, "next_review_step": _CLAIM["next_review_step"]}
+        for state in ("open", "under_review")
+    ],
     "plain_decision": [{"decided": "000-00-100200", "state": state} for state in ("covered", "not_covered")],
     "claim_payment": [{"claim_payment": "7001002", "state": state, **_SUM} for state in ("issued", "pending")],
     "payment": [{"payment": "PAY-100200", "state": state, **_SUM} for state in ("settled", "failed")],
@@ -107,9 +110,18 @@ SAMPLES: dict[str, list[Any]] = {
 # The rule whose breach calls for a contract that no receipt does.
 BROKEN_RULES = {"undecided": "coverage", "action_unconfirmed": "action", "terms": "terms"}
 
+
+def lacking(placeholder: str, sample: Any) -> Any:
+    """A sample in which the field that fills a placeholder is null."""
+    if not isinstance(sample, dict):
+        return sample
+    field = "next_review_step" if placeholder == "next_step" else placeholder
+    return {name: None if name == field else lacking(placeholder, value) for name, value in sample.items()}
+
+
 TOOL = "sample"
 _MAPPINGS = {
-    "claim": ("claim", {"number": "claim", "stage": "state"}),
+    "claim": ("claim", {"number": "claim", "stage": "state", "next_step": "next_review_step"}),
     "decision": ("decided", {"claim_number": "decided", "outcome": "state"}),
     "claim_payment": (
         "claim_payment",

@@ -33,6 +33,9 @@ def compare(
     text = plain(reply)
     phrases = {*before.never_say} ^ {*after.never_say} | {*before.approved} ^ {*after.approved}
     phrases |= {one.wording for one in {*before.corrections} ^ {*after.corrections}}
+    if before.contracts != after.contracts:
+        # A forbidden phrase may stand in a sentence of the fallback.
+        phrases |= {*after.never_say}
     if (
         _basis(old) == _basis(new)
         and not any(could_be_in(text, phrase) for phrase in phrases)

@@ -63,7 +63,7 @@ def taken_out(text: Text, quotables: Iterable[Quotable]) -> tuple[Text, list[tup
     """What is left, and each quotation with the place in it where that stood."""
     edits: list[tuple[Span, str]] = []
     places, done, shortened = [], 0, 0
-    for (start, end), words in sorted(_found(text.plain, quotables), key=lambda one: (one[0][0], -one[0][1])):
+    for (start, end), words in sorted(quotations_in(text.plain, quotables), key=lambda one: (one[0][0], -one[0][1])):
         if start >= done:
             edits.append(((start, end), _GAP))
             places.append((words, start - shortened))
@@ -71,7 +71,7 @@ def taken_out(text: Text, quotables: Iterable[Quotable]) -> tuple[Text, list[tup
     return text.edited(edits), places
 
 
-def _found(text: str, quotables: Iterable[Quotable]) -> Iterator[tuple[Span, str]]:
+def quotations_in(text: str, quotables: Iterable[Quotable]) -> Iterator[tuple[Span, str]]:
     for quotable in quotables:
         if could_be_in(text, quotable.words):
             yield from ((match.span("words"), quotable.words) for match in _pattern(quotable).finditer(text))

@@ -132,6 +132,7 @@ def as_messages(events: Iterable[Heard | Returned | Said]) -> Iterator[dict[str,
         arguments, result = (
             value if isinstance(value, str) else json.dumps(value) for value in (event.arguments, event.result)
         )
-        call = {"id": f"call_{number}", "type": "function", "function": {"name": event.tool, "arguments": arguments}}
+        # Mistral takes only an id of nine letters or digits.
+        call = {"id": f"c{number:08}", "type": "function", "function": {"name": event.tool, "arguments": arguments}}
         yield {"role": "assistant", "content": None, "tool_calls": [call]}
         yield {"role": "tool", "tool_call_id": call["id"], "content": result}

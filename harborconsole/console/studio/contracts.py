@@ -4,7 +4,7 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from guards.authoring import CONTRACTS, MEANINGS, contract_faults, examples, leans_on_the_question
+from guards.authoring import CONTRACTS, MEANINGS, contract_faults, empty_cases, examples, leans_on_the_question
 from harborconsole.console.forms import paragraph
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.console.studio.proposals import ProposalForm, propose
@@ -25,7 +25,7 @@ class WordingForm(ProposalForm):
         rows=6,
         required=False,
         max_length=20_000,
-        help_text="One a line. Letter case and layout do not matter.",
+        help_text="One a line. Letter case and layout do not matter. A record's own words may still be repeated.",
     )
     approved = paragraph(
         "Approved sentences",
@@ -92,6 +92,7 @@ def contract_editor(request: Request, name: str) -> HttpResponse:
         "working": working,
         "faults": contract_faults(name, rulebook),
         "examples": [text for text, _ in examples(name, rulebook)],
+        "empty_cases": [(word, text) for word, (text, _) in empty_cases(name, rulebook).items()],
     }
     return show(request, "studio/contract.html", context, partial="examples", status=status_of(form))
 
