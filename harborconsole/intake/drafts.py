@@ -1,5 +1,7 @@
 """Start and change drafts. Every change to a field or to the material makes a new version."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
@@ -8,7 +10,7 @@ from django.db import transaction
 from guards import material
 from harborconsole.audit import history
 from harborconsole.core.text import new_reference
-from harborconsole.intake.models import Confirmation, Draft, Step, Submission, Upload, Version
+from harborconsole.intake.models import Confirmation, Draft, LossType, Step, Submission, Upload, Version
 from harborconsole.intake.requirements import loss_types_for, requirements_for
 from harborconsole.records.models import Policy
 
@@ -100,6 +102,20 @@ def refresh(draft: Draft, *, now: datetime) -> Present:
     )
     Draft.objects.filter(pk=draft.pk).update(waits_on=_STEPS[obstacle])
     return Present(version, obstacle)
+
+
+@contextmanager
+def following_the_requirements(*, now: datetime) -> Iterator[None]:
+    """After a change of the required documents, refresh the open drafts that it concerns.
+
+    Each has its own transaction, since there may be many. One that is missed is refreshed when a tool next reads it.
+    """
+    before = {loss_type: requirements_for(loss_type) for loss_type in LossType.values}
+    yield
+    changed = [loss_type for loss_type, required in before.items() if requirements_for(loss_type) != required]
+    for pk in list(Draft.objects.filter(loss_type__in=changed, submission=None).values_list("pk", flat=True)):
+        with transaction.atomic():
+            refresh(locked(pk), now=now)
 
 
 def confirmed_version(draft: Draft) -> Version | None:

@@ -1,5 +1,6 @@
 """Which losses a policy takes, and which documents each needs."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
@@ -30,6 +31,18 @@ def create_defaults(**_: Any) -> None:
     Product.objects.create(
         name=Product.OTHER, loss_types=[loss_type for loss_type in LossType if loss_type != LossType.COLLISION]
     )
+
+
+def document_named(name: str) -> Document | None:
+    """By its key or its label, in any letter case, and with spaces, hyphens or underscores between the words."""
+    documents, wanted = list(Document.objects.all()), _comparable(name)
+    exact = (one for one in documents if one.key == name)
+    alike = (one for one in documents if wanted in (_comparable(one.key), _comparable(one.label)))
+    return next(exact, None) or next(alike, None)
+
+
+def _comparable(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
 
 
 def requirements_for(loss_type: str) -> list[material.Requirement]:

@@ -1,7 +1,6 @@
 """Take a customer's file, and let it be left out."""
 
 import hashlib
-import re
 import unicodedata
 from datetime import datetime
 from typing import Any
@@ -15,6 +14,7 @@ from harborconsole.core.errors import ConflictError, RefusedError, TooLargeError
 from harborconsole.core.text import new_reference, storable
 from harborconsole.intake import drafts, files
 from harborconsole.intake.models import Document, Draft, Submission, Upload
+from harborconsole.intake.requirements import document_named
 from harborconsole.records.models import Account
 from harborconsole.reviews.models import Queue
 from harborconsole.reviews.problems import NewItem, close_items, open_item
@@ -58,11 +58,9 @@ def comparable(name: str) -> str:
 
 
 def _document(satisfies: str) -> Document:
-    documents, wanted = list(Document.objects.all()), re.sub(r"[\s_]+", " ", satisfies.strip().lower())
-    for document in documents:
-        if wanted in (document.key.replace("_", " "), document.label.lower()):
-            return document
-    raise RefusedError("satisfies", f"Must be one of {', '.join(document.key for document in documents)}.")
+    if document := document_named(satisfies):
+        return document
+    raise RefusedError("satisfies", f"Must be one of {', '.join(document.key for document in Document.objects.all())}.")
 
 
 @transaction.atomic

@@ -2,76 +2,51 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
+from django.forms import ModelForm
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
 from harborconsole.console.pages import Request, page, posted, show, status_of
+from harborconsole.console.settings.document_forms import DocumentForm, ProductForm, RequirementsForm
 from harborconsole.console.settings.saving import save_all
-from harborconsole.intake.models import Document, LossType, Product, Requirement
+from harborconsole.intake.drafts import following_the_requirements
+from harborconsole.intake.models import Document, Product
 from harborconsole.intake.requirements import set_requirements
 from harborconsole.staff.permissions import Can
-
-DocumentForm = forms.modelform_factory(
-    Document,
-    fields=["label", "key"],
-    labels={"label": "Name, as customers are told it", "key": "Key, as uploads give it in “satisfies”"},
-)
-_NEEDS = {"": "Not required", "follow": "May follow", "before": "Before filing"}
-
-
-class ProductForm(forms.ModelForm[Product]):
-    loss_types = forms.MultipleChoiceField(
-        choices=LossType.choices, widget=forms.CheckboxSelectMultiple, required=False
-    )
-
-    class Meta:
-        model = Product
-        fields = ["loss_types"]
-
-
-class RequirementsForm(forms.Form):
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
-        self.documents = list(Document.objects.all())
-        stored = {
-            (row.loss_type, row.document_id): "follow" if row.may_follow else "before"
-            for row in Requirement.objects.all()
-        }
-        self.cells = {
-            f"{loss_type.name}-{document.pk}": (loss_type, document)
-            for loss_type in LossType
-            for document in self.documents
-        }
-        for name, (loss_type, document) in self.cells.items():
-            initial = stored.get((loss_type, document.pk), "")
-            self.fields[name] = forms.ChoiceField(
-                label=document.label.capitalize(), choices=list(_NEEDS.items()), required=False, initial=initial
-            )
-
-    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [
-            (loss_type.label, [self[name] for name, cell in self.cells.items() if cell[0] == loss_type])
-            for loss_type in LossType
-        ]
-
-    def wanted(self) -> dict[tuple[str, Document], bool]:
-        return {self.cells[name]: need == "follow" for name, need in self.cleaned_data.items() if need}
 
 
 @page(Can.ADMINISTER)
 def documents(request: Request) -> HttpResponse:
-    required, new = RequirementsForm(posted(request, "required")), DocumentForm(posted(request, "document"))
-    products = [
-        ProductForm(posted(request, "products"), instance=row, prefix=f"product-{row.pk}")
-        for row in Product.objects.order_by("pk")
-    ]
-    if required.is_valid():
-        set_requirements(wanted=required.wanted(), by=request.user, now=timezone.now())
-        messages.success(request, "Saved. Open drafts take the change when they are next read.")
-    elif not (save_all(request, [new]) or save_all(request, products)):
-        context = {"required": required, "new": new, "products": products}
-        return show(request, "settings/documents.html", context, status=status_of(required, new, *products))
-    return redirect("documents")
+    required = RequirementsForm(posted(request, "required"))
+    kinds = [_own_form(request, DocumentForm, f"document-{row.pk}", row) for row in Document.objects.all()]
+    products = [_own_form(request, ProductForm, f"product-{row.pk}", row) for row in Product.objects.order_by("pk")]
+    new_kind, new_product = DocumentForm(posted(request, "document")), _own_form(request, ProductForm, "product")
+    rows = [*kinds, new_kind, *products, new_product]
+    if request.method == "POST":
+        with following_the_requirements(now=timezone.now()):
+            is_saved = _save_requirements(request, required) or any(save_all(request, [row]) for row in rows)
+        if is_saved:
+            return redirect("documents")
+    context = {
+        "required": required,
+        "kinds": kinds,
+        "new_kind": new_kind,
+        "products": products,
+        "new_product": new_product,
+    }
+    return show(request, "settings/documents.html", context, status=status_of(required, *rows))
+
+
+def _own_form(request: Request, form: type[ModelForm[Any]], name: str, row: Any = None) -> ModelForm[Any]:
+    """Each row is saved by its own button, so a tab that was left open changes no other row."""
+    return form(posted(request, name), instance=row, prefix=name)
+
+
+def _save_requirements(request: Request, form: RequirementsForm) -> bool:
+    if not form.is_valid():
+        return False
+    set_requirements(wanted=form.wanted(), by=request.user, now=timezone.now())
+    messages.success(request, "Saved. Open drafts have taken the change.")
+    return True
