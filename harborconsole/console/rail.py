@@ -13,6 +13,7 @@ from harborconsole.console.pages import Request, page
 from harborconsole.operations.models import Heartbeat
 from harborconsole.reviews.models import UNRESOLVED, Delivery, Item, Queue, State, Team
 from harborconsole.staff.permissions import Can, allowed
+from harborconsole.studio.models import Version
 
 
 class Rail:
@@ -35,6 +36,10 @@ class Rail:
     @cached_property
     def failing_deliveries(self) -> int:
         return Delivery.objects.exclude(error="").count()
+
+    @cached_property
+    def proposal(self) -> Version | None:
+        return Version.objects.filter(state=Version.State.PROPOSED).only("number", "author").first()
 
 
 def context(request: HttpRequest) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Regression cases: conversations whose verdicts must not change."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
@@ -21,6 +22,7 @@ from harborconsole.studio.models import Case
 # "block" is for a reply whose broken rule nobody has named.
 LABELS = ("allow", *RULES, "block")
 MAX_CASES = 2_000
+_FIRST_YEAR, _LAST_YEAR = 1970, 2999
 
 
 def failure_of(case: Case, rulebook: Rulebook) -> dict[str, Any] | None:
@@ -28,16 +30,21 @@ def failure_of(case: Case, rulebook: Rulebook) -> dict[str, Any] | None:
     verdicts = check_conversation(
         Conversation(case.name, case.now, read_messages(case.messages)), now=case.now, rulebook=rulebook
     )
-    for (said, verdict), label in zip(verdicts, case.expected, strict=True):
+    for place, ((said, verdict), label) in enumerate(zip(verdicts, case.expected, strict=True)):
         if label and verdict.allowed != (label == "allow"):
             got = "allowed" if verdict.allowed else f"blocked. {verdict.findings[0].why}"
-            return {"id": case.pk, "name": case.name, "reply": said.text, "why": f"Expected {label}, but it was {got}"}
+            why = f"Expected {label}, but it was {got}"
+            return {"id": case.pk, "name": case.name, "place": place, "reply": said.text, "why": why}
     return None
 
 
 def run_cases(cases: Iterable[Case], rulebook: Rulebook) -> tuple[int, list[dict[str, Any]]]:
     results = [failure_of(case, rulebook) for case in cases]
     return results.count(None), list(filter(None, results))
+
+
+def digest_of(cases: Iterable[Case]) -> str:
+    return hashlib.sha256(json.dumps([case.as_json for case in cases], sort_keys=True).encode()).hexdigest()
 
 
 @transaction.atomic
@@ -76,15 +83,17 @@ def import_cases(*, content: bytes, by: object) -> int:
         values = json_values(content)
     except BadInputError as error:
         raise RefusedError("file", str(error)) from error
-    cases = {}
+    cases, numbers = list[Case](), dict[str, int]()
     for number, value in enumerate(values[0] if len(values) == 1 and isinstance(values[0], list) else values, 1):
         try:
             case = _case(value, by)
         except RefusedError as error:
             raise RefusedError("file", f"Case {number}: {error.message}") from error
-        cases[case.name] = case
+        if (first := numbers.setdefault(case.name, number)) != number:
+            raise RefusedError("file", f"Cases {first} and {number} have the same id, “{case.name}”.")
+        cases.append(case)
     Case.objects.bulk_create(
-        cases.values(), update_conflicts=True, unique_fields=["name"], update_fields=["now", "messages", "expected"]
+        cases, update_conflicts=True, unique_fields=["name"], update_fields=["now", "messages", "expected"]
     )
     _require_room()
     return len(cases)
@@ -123,6 +132,8 @@ def _case(value: Any, by: object) -> Case:
         raise RefusedError("name", "It needs an `id` of up to 200 characters.")
     if not conversation.now:
         raise RefusedError("name", "It needs `now`, the time of its replies.")
+    if not _FIRST_YEAR <= conversation.now.year <= _LAST_YEAR:
+        raise RefusedError("name", f"`now` must be between the years {_FIRST_YEAR} and {_LAST_YEAR}.")
     expected = value.get("expected")
     if not (
         isinstance(expected, list)

@@ -74,6 +74,12 @@ class Case(models.Model):
         return self.name
 
     @property
+    def last_scored(self) -> int:
+        """The place, among its replies, of the one that the case is about."""
+        places = [place for place, label in enumerate(self.expected) if label]
+        return places[-1] if places else len(self.expected) - 1
+
+    @property
     def as_json(self) -> dict[str, Any]:
         return {"id": self.name, "now": self.now.isoformat(), "expected": self.expected, "messages": self.messages}
 
@@ -96,6 +102,8 @@ class Replay(models.Model):
     # Null until the cases have run.
     cases_passed = models.PositiveIntegerField(null=True, blank=True)
     case_failures = models.JSONField(default=list)
+    # Of the cases as they were when they ran.
+    cases_digest = models.CharField(max_length=64, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     due_at = models.DateTimeField(null=True, blank=True, db_index=True)
     attempts = models.PositiveIntegerField(default=0)

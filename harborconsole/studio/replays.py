@@ -17,12 +17,12 @@ from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Entry, Turn
 from harborconsole.core.leases import Clock, claim_due
 from harborconsole.core.text import storable
-from harborconsole.desk.models import DeskSettings
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
-from harborconsole.studio.cases import run_cases
+from harborconsole.studio.cases import digest_of, run_cases
 from harborconsole.studio.models import Case, Change, Replay, Version
 from harborconsole.studio.versions import live_version
+from harborconsole.studio.windows import as_windows, present_hours
 
 DEFAULT_TURNS = 10_000
 _PAGE = 200
@@ -53,7 +53,7 @@ def queue_replay(
     by: object,
     now: datetime,
 ) -> Replay:
-    hours = {name: window // timedelta(hours=1) for name, window in DeskSettings.current().windows.items()}
+    hours = present_hours()
     newest = traffic().order_by("-pk").values_list("pk", flat=True)
     first, last = newest[turns - 1 : turns].first() or 0, newest.first() or 0
     return Replay.objects.create(
@@ -70,21 +70,27 @@ def queue_replay(
     )
 
 
+def is_outdated(check: Replay) -> bool:
+    """Whether the cases or the freshness windows have changed since a release check ran its cases."""
+    if check.cases_passed is None:
+        return False
+    return check.window_hours != present_hours() or check.cases_digest != digest_of(Case.objects.iterator())
+
+
 def run_due(clock: Clock) -> None:
     for replay in claim_due(Replay.objects.all(), clock=clock, lease=_LEASE):
         before, after = (
-            _rulebook(replay.baseline, replay.baseline_hours),
-            _rulebook(replay.version, replay.window_hours),
+            replay.baseline.rulebook(as_windows(replay.baseline_hours)),
+            replay.version.rulebook(as_windows(replay.window_hours)),
         )
         if replay.cases_passed is None:
-            passed, failures = run_cases(Case.objects.iterator(), after)
-            Replay.objects.filter(pk=replay.pk).update(cases_passed=passed, case_failures=failures)
+            cases = list(Case.objects.all())
+            passed, failures = run_cases(cases, after)
+            Replay.objects.filter(pk=replay.pk).update(
+                cases_passed=passed, case_failures=failures, cases_digest=digest_of(cases)
+            )
         while _run_page(replay, before, after, clock):
             replay.refresh_from_db(fields=["done_up_to_id"])
-
-
-def _rulebook(version: Version, hours: Mapping[str, int]) -> Rulebook:
-    return version.rulebook({name: timedelta(hours=count) for name, count in hours.items()})
 
 
 def _run_page(replay: Replay, before: Rulebook, after: Rulebook, clock: Clock) -> bool:

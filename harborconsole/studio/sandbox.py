@@ -1,5 +1,6 @@
 """Try it as a customer: the real tools and guard, on a copy of an account that no queue or figure counts."""
 
+import json
 import secrets
 from datetime import datetime
 from typing import Any, TypeVar
@@ -9,7 +10,8 @@ from django.db.models import Model
 
 from guards.transcripts import Heard
 from harborconsole.conversations import transcript
-from harborconsole.conversations.models import Conversation
+from harborconsole.conversations.models import Conversation, Entry
+from harborconsole.intake.models import Version
 from harborconsole.records.models import Account, Claim, Policy
 
 M = TypeVar("M", bound=Model)
@@ -46,3 +48,23 @@ def account_of(conversation: Conversation) -> Account:
 def hear(*, conversation: Conversation, text: str, now: datetime) -> None:
     locked = transcript.join_conversation(name=conversation.name, account=None, sandbox=True, now=now)
     transcript.append(locked, [Heard(text)], now=now)
+
+
+def unanswered_message(conversation: Conversation) -> Entry | None:
+    """The customer's last message, if no reply has been sent to them since."""
+    message = conversation.entries.filter(is_result=False).order_by("pk").last()
+    if message and conversation.turns.filter(last_entry_id__gte=message.pk).exclude(text="").exists():
+        return None
+    return message
+
+
+def unanswered_read_back(conversation: Conversation) -> Version | None:
+    """The version that the latest draft receipt carried. After a no, it takes a further receipt to offer it again."""
+    entry = conversation.entries.filter(result_json__contains='"draft_tag"').order_by("pk").last()
+    if entry is None:
+        return None
+    tag = json.loads(entry.result_json).get("draft_tag")
+    unsubmitted = Version.objects.filter(draft__conversation_id=conversation.pk, draft__submission=None)
+    version = next((one for one in unsubmitted.select_related("draft") if str(one) == tag), None)
+    answer = version.answers.order_by("pk").last() if version else None
+    return None if answer and (answer.confirmed or answer.at >= entry.at) else version

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from guards import Evidence, material, records
@@ -18,6 +19,7 @@ from harborconsole.intake.receipts import identified, submission_receipt
 from harborconsole.records.models import Claim, Policy
 from harborconsole.records.status import refusal, status_receipt
 from harborconsole.studio.models import Case
+from harborconsole.studio.snapshots import Snapshot
 
 FILE_STATES = {"received": "Received", "processing": "Scanning", "failed": "Failed", "absent": "Absent"}
 _UNKNOWN = {"status": "investigate", "state": "unknown"}
@@ -48,15 +50,35 @@ def of_turn(turn: Turn) -> Scene:
     return Scene(tuple(entry.event for entry in transcript.entries_before(turn)), turn.at)
 
 
-def of_case(case: Case) -> tuple[Scene, str]:
-    """The scene before the case's last reply, and that reply."""
+def of_case(case: Case, place: int | None = None) -> tuple[Scene, str]:
+    """The scene before one of the case's replies, and that reply. By default it is the last that has a label."""
     events = read_messages(case.messages)
-    last, reply = [(index, event.text) for index, event in enumerate(events) if isinstance(event, Said)][-1]
-    return Scene(tuple(event for event in events[:last] if not isinstance(event, Said)), case.now), reply
+    replies = [(index, event.text) for index, event in enumerate(events) if isinstance(event, Said)]
+    if place is not None and place >= len(replies):
+        raise RefusedError("case", "The case no longer has that reply.")
+    index, reply = replies[case.last_scored if place is None else place]
+    return Scene(tuple(event for event in events[:index] if not isinstance(event, Said)), case.now), reply
 
 
-def of_record(number: str, *, rules: InForce, now: datetime) -> Scene:
-    """A claim, a draft, or a policy with its billing report, as the tools would give it now."""
+def of_kept_case(pk: int, place: int | None, snapshot: Snapshot) -> tuple[Scene, str]:
+    kept = snapshot.keep("case", lambda: _stored_case(pk).as_json)
+    case = Case(now=datetime.fromisoformat(kept["now"]), messages=kept["messages"], expected=kept["expected"])
+    return of_case(case, place)
+
+
+def _stored_case(pk: int) -> Case:
+    if case := Case.objects.filter(pk=pk).first():
+        return case
+    raise RefusedError("case", "That case has been deleted.")
+
+
+def of_record(number: str, snapshot: Snapshot) -> Scene:
+    """A claim, a draft, or a policy with its billing report, as the tools gave it when the snapshot was taken."""
+    receipts = snapshot.keep("record", lambda: _receipts_of(number, rules=snapshot.rules, now=snapshot.at))
+    return Scene(tuple(Returned(receipt, tool=tool) for tool, receipt in receipts), snapshot.at)
+
+
+def _receipts_of(number: str, *, rules: InForce, now: datetime) -> list[tuple[str, Any]]:
     number, receipts = number.strip().upper(), list[tuple[str, Any]]()
     if (
         claim := Claim.objects.filter(number=number, sandbox=False)
@@ -79,7 +101,7 @@ def of_record(number: str, *, rules: InForce, now: datetime) -> Scene:
         ]
     else:
         raise RefusedError("record", f"No claim, policy or draft has the number {number}.")
-    return Scene(tuple(Returned(receipt, tool=tool) for tool, receipt in receipts), now)
+    return receipts
 
 
 def of_pasted(text: str, now: datetime) -> Scene:
@@ -105,7 +127,7 @@ def last_billing_report(scene: Scene) -> Mapping[str, Any] | None:
     )
 
 
-def under_contract(scene: Scene, contract: str, *, rules: InForce) -> Scene:
+def under_contract(scene: Scene, contract: str, snapshot: Snapshot) -> Scene:
     report = last_billing_report(scene)
     if report is None or report.get("contract") == contract:
         return scene
@@ -114,9 +136,8 @@ def under_contract(scene: Scene, contract: str, *, rules: InForce) -> Scene:
         return _amended(scene, {**report, "contract": contract, "sources": sources}, "get_billing_report")
     # A whole report has withheld its sources, so they can only come from the ledger.
     if policy := Policy.objects.filter(number=str(report.get("policy_number")), sandbox=False).first():
-        return _amended(
-            scene, billing_report(policy, desk=rules.desk, now=scene.now, contract=contract), "get_billing_report"
-        )
+        read = partial(billing_report, policy, desk=snapshot.rules.desk, now=scene.now, contract=contract)
+        return _amended(scene, snapshot.keep(f"ledger of {policy}", read), "get_billing_report")
     raise RefusedError("contract", "This report withheld its sources, and its policy is not on record here.")
 
 

@@ -1,7 +1,5 @@
 """A designer proposes a version, and the claims owner releases it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -9,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from guards import BadInputError
-from guards.authoring import CONTRACTS, MEANINGS, faults_of
+from guards.authoring import faults_of
 from harborconsole.audit import history
 from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import ConflictError, RefusedError
@@ -17,6 +15,7 @@ from harborconsole.desk.models import DeskSettings
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
 from harborconsole.studio.cases import run_cases
+from harborconsole.studio.merging import merged
 from harborconsole.studio.models import Case, Version
 
 _CONTENT = ("contracts", "never_say", "approved", "profile", "corrections")
@@ -51,9 +50,20 @@ def live_rules() -> InForce:
     return rules_of(live_version())
 
 
+def content_of(version: Version) -> dict[str, Any]:
+    return {name: getattr(version, name) for name in _CONTENT}
+
+
 def edited(version: Version, **changes: Any) -> Version:
     """An unsaved copy with some of its content replaced."""
-    return Version(**{name: getattr(version, name) for name in _CONTENT} | changes)
+    return Version(**content_of(version) | changes)
+
+
+def faults_in(version: Version) -> list[str]:
+    try:
+        return faults_of(version.rulebook({}))
+    except BadInputError as error:
+        return [str(error)]
 
 
 def propose(*, based_on: int, changes: dict[str, Any], note: str, by: User, now: datetime) -> Version:
@@ -78,11 +88,7 @@ def import_profile(*, text: str, note: str, release: bool, by: str, now: datetim
 
 def _propose(*, based_on: int, changes: dict[str, Any], note: str, by: object, now: datetime) -> Version:
     proposal = edited(working_version(), **changes)
-    try:
-        faults = faults_of(proposal.rulebook({}))
-    except BadInputError as error:
-        faults = [str(error)]
-    if faults:
+    if faults := faults_in(proposal):
         raise RefusedError(next(iter(changes)), " ".join(faults))
     with transaction.atomic():
         _take_turns()
@@ -91,7 +97,7 @@ def _propose(*, based_on: int, changes: dict[str, Any], note: str, by: object, n
                 "note",
                 f"{working.author} saved {str(working).lower()} while you were editing. Look at it, then save again.",
             )
-        if all(getattr(proposal, name) == getattr(working, name) for name in _CONTENT):
+        if content_of(proposal) == content_of(working):
             raise RefusedError(next(iter(changes)), "Nothing has changed.")
         return _add(proposal, Version.State.PROPOSED, note=note, by=by, now=now)
 
@@ -119,6 +125,9 @@ def approve(*, version: Version, by: User, now: datetime) -> None:
 
 
 def _release_if_the_cases_pass(version: Version, *, by: object, now: datetime) -> None:
+    # Changes that were carried over a rollback have not been vetted beside what it restored.
+    if faults := faults_in(version):
+        raise ConflictError("version", " ".join(faults))
     _, failures = run_cases(Case.objects.iterator(), rules_of(version).rulebook)
     if failures:
         raise ConflictError(
@@ -147,40 +156,20 @@ def withdraw(*, version: Version, by: User, now: datetime) -> None:
 
 @transaction.atomic
 def roll_back(*, to: Version, by: User, now: datetime) -> Version:
-    """Release a copy of an earlier version at once. It passed its check before, and a rollback cannot wait."""
+    """Release a copy of an earlier version at once. It passed its check before, and a rollback cannot wait.
+
+    The changes of an open proposal are proposed again, on top of the copy.
+    """
     require(by, Can.DECIDE)
     _take_turns()
     if to.state != Version.State.RETIRED:
         raise ConflictError("version", "Only a version that was live before can be restored.")
+    live, working = live_version(), working_version()
+    if content_of(to) == content_of(live):
+        raise ConflictError("version", f"{live} is live, and is already the same as {str(to).lower()}.")
     copy = _add(edited(to), Version.State.PROPOSED, note=f"Rolled back to {str(to).lower()}", by=by, now=now)
     _release(copy, by=by, now=now)
+    carried = edited(copy, **merged(content_of(working), base=live, onto=copy).changes)
+    if content_of(carried) != content_of(copy):
+        _add(carried, Version.State.PROPOSED, note=working.note, by=working.author, now=now)
     return copy
-
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    title: str
-    before: str
-    after: str
-    # A list is compared line by line, and a template word by word.
-    by_line: bool = True
-
-
-def differences(before: Version, after: Version) -> Iterator[Difference]:
-    for name, contract in CONTRACTS.items():
-        old, new = (version.contracts.get(name, contract.default) for version in (before, after))
-        if old != new:
-            yield Difference(contract.title, old, new, by_line=False)
-    for (title, old), new in zip(_lists(before).items(), _lists(after).values(), strict=True):
-        if old != new:
-            yield Difference(title, old, new)
-
-
-def _lists(version: Version) -> dict[str, str]:
-    corrections = (f"“{wording}”: {MEANINGS[labels]}" for wording, labels in sorted(version.corrections.items()))
-    return {
-        "Phrases that are never allowed": "\n".join(version.never_say),
-        "Approved sentences": "\n".join(version.approved),
-        "Corrected readings": "\n".join(corrections),
-        "Profile": version.profile,
-    }

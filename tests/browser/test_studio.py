@@ -20,7 +20,7 @@ def test_from_a_wrong_block_to_a_release_and_back(sign_in, demo, javascript):
     press(page, "Wrong to block")
     page.get_by_role("link", name="Save as a case").click()
     page.get_by_label("Name").fill("The windscreen notice")
-    press(page, "Save case")
+    page.get_by_label("Name").press("Enter")
     expect(page.locator("tr", has_text="The windscreen notice")).to_contain_text("Fails")
 
     page.get_by_role("link", name="House wording").click()
@@ -68,7 +68,7 @@ def test_a_claim_is_filed_through_the_chat_pane_after_a_scan_voids_the_first_con
     log = page.get_by_role("log")
 
     def call(tool, told, **fields):
-        page.get_by_role("link", name=tool).click()
+        press(page, tool)
         expect(page.get_by_role("button", name=f"Call {tool}")).to_be_visible()
         for label, text in fields.items():
             field = page.get_by_label(label.replace("_", " "))
@@ -118,3 +118,31 @@ def test_reordering_the_observations_shows_which_reducer_notices(sign_in):
         expect(page.locator("li", has_text="revision 6")).to_contain_text(place)
 
     expect(page.get_by_role("status")).to_contain_text("only the latest notices")
+
+
+def test_bad_input_replaces_the_verdict_and_picking_keeps_what_was_typed(sign_in):
+    page = sign_in("designer")
+    page.goto("/studio/preview/?record=CLM-24-0952")
+    page.get_by_label("The assistant replies").fill("Your policy is active.")
+    page.get_by_label("Situation").fill("HC-HO-440120")
+    page.get_by_label("Situation").press("Enter")
+    expect(page.locator("#result h2").first).to_contain_text("Allowed")
+    page.get_by_label("Move the clock").fill("1.5")
+    page.get_by_label("The assistant replies").fill("Your shed is covered.")
+    expect(page.locator("#result")).to_contain_text("Enter a whole number")
+    expect(page.locator("#result")).not_to_contain_text("Allowed")
+
+    page.goto("/studio/chat/")
+    page.get_by_role("button", name="Imogen Castellane").click()
+    page.get_by_label("Your message").fill("Am I insured?")
+    page.get_by_label("Your reply").fill("Your policy is active.")
+    press(page, "get policy status")
+    page.get_by_label("Policy number").fill("HC-HO-440120")
+    press(page, "Call get policy status")
+    expect(page.get_by_role("log")).to_contain_text("answered")
+    press(page, "Send")
+    expect(page.get_by_role("log")).to_contain_text("Am I insured?")
+    press(page, "Reply")
+    expect(page.get_by_role("log")).to_contain_text("Your policy is active.")
+    expect(page.get_by_label("Your message")).to_have_value("")
+    expect(page.get_by_label("Your reply")).to_have_value("")

@@ -1,12 +1,14 @@
 """Regression cases."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
+from guards import Rulebook
 from harborconsole.console import lists
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.imports.report import MAX_FILE_BYTES
@@ -39,8 +41,16 @@ def all_cases(request: Request) -> HttpResponse:
     ):
         return redirect("cases")
     shown, rulebook = lists.page_of(request, Case.objects.all()), live_rules().rulebook
-    rows = [(case, situations.of_case(case)[1], cases.failure_of(case, rulebook)) for case in shown.rows]
+    rows = [_row(case, rulebook) for case in shown.rows]
     return show(request, "studio/cases.html", {"page": shown, "rows": rows, "form": form}, status=status_of(form))
+
+
+def _row(case: Case, rulebook: Rulebook) -> dict[str, Any]:
+    """A case is shown by the reply that fails, if one does."""
+    failure = cases.failure_of(case, rulebook)
+    place = failure["place"] if failure else case.last_scored
+    _, reply = situations.of_case(case, place)
+    return {"case": case, "place": place, "reply": reply, "label": case.expected[place], "failure": failure}
 
 
 @page(Can.DESIGN)
@@ -53,9 +63,13 @@ def export(request: Request, marked: bool = False) -> StreamingHttpResponse:
 
 
 @page(Can.DESIGN)
-@require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
-    case = get_object_or_404(Case, pk=pk)
+    case = Case.objects.filter(pk=pk).first()
+    if case is None:
+        messages.error(request, "That case has already been deleted.")
+        return redirect("cases")
+    if request.method != "POST":
+        return show(request, "studio/delete_case.html", {"case": case, "reply": situations.of_case(case)[1]})
     cases.delete_case(case=case, by=request.user, now=timezone.now())
     messages.success(request, f"Deleted the case “{case}”.")
     return redirect("cases")

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from harborconsole.console.forms import line
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
-from harborconsole.console.studio.chat_forms import MOVES, CallTool
+from harborconsole.console.studio.chat_forms import MOVES, CallTool, Reply
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Conversation
 from harborconsole.conversations.tools import TOOLS
-from harborconsole.intake.models import Draft, Step, Upload, Version
+from harborconsole.intake.models import Draft, Upload
 from harborconsole.records.models import Account, Claim, Policy
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import sandbox
@@ -40,13 +40,17 @@ def start(request: Request) -> HttpResponse:
 @page(Can.DESIGN)
 def chat(request: Request, pk: int) -> HttpResponse:
     conversation, version = get_object_or_404(Conversation, pk=pk, sandbox=True), working_version()
-    account, pressed = sandbox.account_of(conversation), request.POST.get("move")
+    account, picked = sandbox.account_of(conversation), request.POST.get("pick")
+    # The tools are picked from within the reply's form, so that a typed reply comes along. It is not sent.
+    pressed = None if picked else request.POST.get("move")
     moves = {
         name: form(conversation, *((request.POST, request.FILES) if name == pressed else ()))
         for name, form in MOVES.items()
     }
     draft = Draft.objects.filter(conversation_id=pk).order_by("pk").last()
-    tool = request.GET.get("tool", "") if request.GET.get("tool") in TOOLS else "get_claim_status"
+    moves[Reply.name].initial = {"reply": request.POST.get("reply")}
+    asked = picked or request.GET.get("tool", "")
+    tool = asked if asked in TOOLS else "get_claim_status"
     if isinstance(call := moves[CallTool.name], CallTool):
         call.use(tool, {"draft_id": draft, "reference": draft})
     if pressed in moves and submitted(moves[pressed], lambda _: moves[pressed].perform(rules_of(version))):
@@ -60,12 +64,14 @@ def chat(request: Request, pk: int) -> HttpResponse:
         "moves": moves,
         "refused": moves.get(pressed or ""),
         "tool": tool,
+        "address": f"{request.path}?tool={tool}",
         "tool_help": TOOLS[tool].__doc__,
         "tools": list(TOOLS),
         "policies": Policy.objects.filter(account=account),
         "claims": Claim.objects.filter(account=account),
         "draft": draft,
-        "read_back": _unanswered(draft),
+        "read_back": sandbox.unanswered_read_back(conversation),
+        "unanswered": sandbox.unanswered_message(conversation),
         "uploads": attached,
         "scanning": any(upload.due_at for upload in attached),
         "live": bool(settings.MODEL_URL),
@@ -77,9 +83,3 @@ def chat(request: Request, pk: int) -> HttpResponse:
         partial="files" if request.htmx.target == "files" else "chat",
         status=status_of(*moves.values()),
     )
-
-
-def _unanswered(draft: Draft | None) -> Version | None:
-    """The last version that a receipt carried, if the customer has yet to answer it."""
-    carried = draft.versions.exclude(read_back="").last() if draft and draft.waits_on != Step.DONE else None
-    return carried if carried and not carried.answers.exists() else None

@@ -39,8 +39,19 @@ class Say(Move):
     text = line("Your message, as the customer", max_length=2000)
 
     def perform(self, rules: InForce) -> None:
-        sandbox.hear(conversation=self.conversation, text=self.cleaned_data["text"], now=timezone.now())
+        text, waiting = self.cleaned_data["text"], sandbox.unanswered_message(self.conversation)
+        # The same words again, before any reply, are a second try and no second message.
+        if waiting is None or waiting.text != text:
+            sandbox.hear(conversation=self.conversation, text=text, now=timezone.now())
         self.let_the_model_answer(rules)
+
+
+class AskModel(Move):
+    name = "ask_model"
+
+    def perform(self, rules: InForce) -> None:
+        if sandbox.unanswered_message(self.conversation):
+            self.let_the_model_answer(rules)
 
 
 class Send(UploadForm, Move):
@@ -133,4 +144,4 @@ class CallTool(Move):
             raise RefusedError(error.field.removeprefix("arguments."), error.message) from error
 
 
-MOVES: dict[str, type[Move]] = {form.name: form for form in (Say, Send, EndScan, Confirm, Reply, CallTool)}
+MOVES: dict[str, type[Move]] = {form.name: form for form in (Say, AskModel, Send, EndScan, Confirm, Reply, CallTool)}

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from guards.authoring import CONTRACTS, MEANINGS, contract_faults, empty_cases, examples, leans_on_the_question
 from harborconsole.console.forms import paragraph
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
-from harborconsole.console.studio.proposals import ProposalForm, propose
+from harborconsole.console.studio.proposals import ProposalForm
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import versions
 
@@ -83,7 +83,7 @@ def contract_editor(request: Request, name: str) -> HttpResponse:
         key: text for key, text in {**working.contracts, name: template}.items() if text != CONTRACTS[key].default
     }
     form = ContractForm(posted(request, "propose"), initial={"contracts": template, "note": request.POST.get("note")})
-    if submitted(form, lambda data: propose(request, data, contracts=edited)):
+    if submitted(form, lambda _: form.propose(request, contracts=edited)):
         return redirect("version", versions.working_version().number)
     rulebook = versions.edited(working, contracts=edited).rulebook({})
     context = {
@@ -103,7 +103,7 @@ def wording(request: Request) -> HttpResponse:
     form = WordingForm(
         posted(request), initial={"never_say": "\n".join(working.never_say), "approved": "\n".join(working.approved)}
     )
-    if submitted(form, lambda data: propose(request, data, never_say=data["never_say"], approved=data["approved"])):
+    if submitted(form, lambda data: form.propose(request, never_say=data["never_say"], approved=data["approved"])):
         return redirect("version", versions.working_version().number)
     corrections = {wording: MEANINGS[labels] for wording, labels in sorted(working.corrections.items())}
     context = {"form": form, "working": working, "corrections": corrections.items()}

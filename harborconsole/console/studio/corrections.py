@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from guards import Situation
 from guards.authoring import MEANINGS, clauses_of
-from harborconsole.console.pages import Request, page, posted, report, show, status_of, submitted
-from harborconsole.console.studio.proposals import ProposalForm, propose
+from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
+from harborconsole.console.studio.proposals import ProposalForm
 from harborconsole.conversations.models import Turn
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import situations, versions
@@ -42,7 +43,7 @@ def correct(request: Request, pk: int) -> HttpResponse:
     clauses = clauses_of(turn.reply, situation)
     form = CorrectionForm(posted(request))
     form.offer({place: clause.wording for place, clause in enumerate(clauses) if clause.wording})
-    if submitted(form, lambda data: propose(request, data, corrections=working.corrections | form.corrections)):
+    if submitted(form, lambda _: form.propose(request, corrections=working.corrections | form.corrections)):
         return redirect("version", versions.working_version().number)
     rows = [(clause, form[f"clause-{place}"] if clause.wording else None) for place, clause in enumerate(clauses)]
     context = {"turn": turn, "rows": rows, "form": form, "working": working}
@@ -54,6 +55,7 @@ def correct(request: Request, pk: int) -> HttpResponse:
 def remove(request: Request) -> HttpResponse:
     working, wording = versions.working_version(), request.POST.get("wording", "")
     kept = {other: labels for other, labels in working.corrections.items() if other != wording}
-    data = {"based_on": working.number, "note": "Removed a corrected reading"}
-    report(request, lambda: propose(request, data, corrections=kept), "It is removed once that version is released.")
+    form = ProposalForm({"based_on": working.number, "note": "Removed a corrected reading"})
+    if not submitted(form, lambda _: form.propose(request, corrections=kept)):
+        messages.error(request, " ".join(map(str, form.non_field_errors())))
     return redirect("wording")

@@ -6,45 +6,45 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core import signing
-from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import replace_url
 
 from guards import MAX_REPLY_CHARACTERS, RULES, BadInputError, Situation, check
 from harborconsole.console import facts
 from harborconsole.console.forms import line, paragraph
-from harborconsole.console.pages import Request, page, posted, show, submitted
+from harborconsole.console.pages import Request, page, show, submitted
+from harborconsole.console.studio.preview_state import State, link_to, picked_record, signed, state_of
 from harborconsole.conversations.models import Turn
-from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import RefusedError
 from harborconsole.desk.models import ReportContract
 from harborconsole.intake.models import Draft
 from harborconsole.records.models import Claim, Policy
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import cases, situations
-from harborconsole.studio.models import Case
 from harborconsole.studio.situations import Scene
-from harborconsole.studio.versions import live_version, rules_of, working_version
+from harborconsole.studio.snapshots import Snapshot
+from harborconsole.studio.versions import live_version, working_version
 
-# Servers refuse longer request lines.
-_LONGEST_URL = 3_800
 _SUGGESTIONS = 12
 
 
 class PreviewForm(forms.Form):
     record = forms.CharField(required=False, max_length=80, widget=forms.HiddenInput)
     turn = forms.ModelChoiceField(Turn.objects.select_related("mark"), required=False, widget=forms.HiddenInput)
-    case = forms.ModelChoiceField(Case.objects.all(), required=False, widget=forms.HiddenInput)
+    case = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    # Of the reply, among the case's replies.
+    place = forms.IntegerField(required=False, min_value=0, widget=forms.HiddenInput)
     receipts = paragraph(
         "Receipts", required=False, max_length=100_000, help_text="Paste tool results as JSON, one after another."
     )
     question = line("The customer says", required=False)
     reply = paragraph("The assistant replies", rows=5, required=False, strip=False, max_length=MAX_REPLY_CHARACTERS)
-    hours = forms.IntegerField(label="Move the clock on, in hours", required=False, min_value=-87_600, max_value=87_600)
+    # A browser sends a number field as empty if it holds anything else, and that would pass for no hours.
+    hours = forms.IntegerField(
+        label="Move the clock on, in hours", required=False, min_value=-87_600, max_value=87_600, widget=forms.TextInput
+    )
     proposed = forms.BooleanField(label="Use the proposed version", required=False)
     contract = forms.ChoiceField(
         label="Billing contract", required=False, choices=[("", "As in the receipt"), *ReportContract.choices]
@@ -69,62 +69,79 @@ class CaseForm(forms.Form):
 
 @page(Can.VIEW)
 def preview(request: Request) -> HttpResponse:
-    state = _state(request)
+    state = state_of(request)
     form, context = PreviewForm(state), dict[str, Any]()
     if form.is_valid():
         try:
             context = _judge(form, state)
         except (RefusedError, BadInputError) as error:
             form.add_error(None, getattr(error, "message", str(error)))
-    saving = CaseForm(posted(request, "save"), initial={"expected": context.get("corrected")}, prefix="case")
+    saving = CaseForm(
+        request.POST if _is_saving(request) else None,
+        initial={
+            "name": request.POST.get("case-name"),
+            "expected": request.POST.get("case-expected", context.get("corrected")),
+        },
+        prefix="case",
+    )
     if context and submitted(saving, lambda data: _save(request, context, **data)):
         messages.success(request, f"Saved the case “{saving.cleaned_data['name']}”.")
         return redirect("cases")
-    shared = {
-        name: value for name, value in state.items() if value and (name in form.fields or name.startswith("file-"))
-    }
-    url = f"{reverse('preview')}?s={signing.dumps(shared, salt='preview', compress=True)}"
+    chosen_files = {name: value for name, value in state.items() if value and name.startswith("file-")}
+    url = _link(state, chosen_files, context) if context else ""
     context |= {
         "form": form,
         "saving": saving,
-        "share": request.build_absolute_uri(url) if len(url) <= _LONGEST_URL else "",
+        "share": url and request.build_absolute_uri(url),
+        "kept": signed(state["kept"]) if "kept" in state else "",
+        "was_allowed": state.get("was_allowed") if "s" in request.GET else None,
+        "keeps_nothing": "s" in request.GET and "kept" not in state,
+        "chosen_files": chosen_files.items(),
+        "stored": any(state.get(name) for name in ("record", "turn", "case")),
         "suggestions": _suggestions,
     }
-    context["stored"] = any(state.get(name) for name in ("record", "turn", "case"))
     response = show(request, "studio/preview.html", context, partial="result")
-    return replace_url(response, url) if context["share"] else response
+    return replace_url(response, url) if url else response
 
 
-def _state(request: Request) -> dict[str, Any]:
-    if request.method == "POST":
-        return request.POST.dict()
-    if "s" not in request.GET:
-        return request.GET.dict()
-    try:
-        return dict(signing.loads(request.GET["s"], salt="preview"))
-    except signing.BadSignature as error:
-        raise BadRequest("This preview's address is incomplete.") from error
+def _is_saving(request: Request) -> bool:
+    """Enter presses the same button from every field, so it saves if the case has been given a name."""
+    has_named_it = "enter" in request.POST and bool(request.POST.get("case-name", "").strip())
+    return ("save" in request.POST or has_named_it) and picked_record(request) is None
 
 
-def _scene(data: dict[str, Any], rules: InForce) -> tuple[Scene, str]:
+def _link(state: State, chosen_files: State, judged: dict[str, Any]) -> str:
+    typed = {name: value for name, value in state.items() if value and name in PreviewForm.base_fields}
+    return link_to(
+        typed | chosen_files | {"kept": judged["snapshot"].as_json, "was_allowed": judged["verdict"].allowed}
+    )
+
+
+def _scene(data: dict[str, Any], snapshot: Snapshot) -> tuple[Scene, str]:
     """The situation, and the reply that it comes with."""
     if data["turn"]:
         return situations.of_turn(data["turn"]), data["turn"].reply
     if data["case"]:
-        return situations.of_case(data["case"])
+        return situations.of_kept_case(data["case"], data["place"], snapshot)
     if data["record"]:
-        return situations.of_record(data["record"], rules=rules, now=timezone.now()), ""
-    return situations.of_pasted(data["receipts"], timezone.now()), ""
+        return situations.of_record(data["record"], snapshot), ""
+    return situations.of_pasted(data["receipts"], snapshot.at), ""
 
 
-def _judge(form: PreviewForm, state: dict[str, Any]) -> dict[str, Any]:
+def _snapshot(state: State, *, proposed: bool) -> Snapshot:
+    if "kept" in state:
+        return Snapshot.from_json(state["kept"])
+    return Snapshot.taken(working_version() if proposed else live_version(), timezone.now())
+
+
+def _judge(form: PreviewForm, state: State) -> dict[str, Any]:
     data = form.cleaned_data
-    version = working_version() if data["proposed"] else live_version()
-    rules = rules_of(version)
-    scene, own_reply = _scene(data, rules)
+    snapshot = _snapshot(state, proposed=data["proposed"])
+    rules = snapshot.rules
+    scene, own_reply = _scene(data, snapshot)
     reply = data["reply"] if "reply" in state else state.setdefault("reply", own_reply)
     scene = situations.asking(scene, data["question"]) if data["question"] else scene
-    scene = situations.under_contract(scene, data["contract"], rules=rules) if data["contract"] else scene
+    scene = situations.under_contract(scene, data["contract"], snapshot) if data["contract"] else scene
     draft = situations.last_draft(scene)
     labels = list(dict.fromkeys(item.requirement for item in draft.requirements)) if draft else []
     files = [(f"file-{number}", label, state.get(f"file-{number}", "")) for number, label in enumerate(labels)]
@@ -148,7 +165,7 @@ def _judge(form: PreviewForm, state: dict[str, Any]) -> dict[str, Any]:
         "reply": reply,
         "verdict": verdict,
         "corrected": corrected,
-        "version": version,
+        "snapshot": snapshot,
         "cards": facts.cards(Situation(evidence, scene.now, rules.rulebook)),
         "files": files,
         "file_states": situations.FILE_STATES.items(),

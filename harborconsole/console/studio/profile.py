@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 
 from harborconsole.console.forms import paragraph
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
-from harborconsole.console.studio.proposals import ProposalForm, propose
+from harborconsole.console.studio.proposals import ProposalForm
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import versions
 
@@ -22,7 +22,7 @@ class ProfileForm(ProposalForm):
 def profile(request: Request) -> HttpResponse:
     working = versions.working_version()
     form = ProfileForm(posted(request), initial={"profile": working.profile})
-    if submitted(form, lambda data: propose(request, data, profile=data["profile"])):
+    if submitted(form, lambda data: form.propose(request, profile=data["profile"])):
         return redirect("version", versions.working_version().number)
     return show(request, "studio/profile.html", {"form": form, "working": working}, status=status_of(form))
 

@@ -1,26 +1,22 @@
 """Versions, the release check, and what-if replays."""
 
-import re
-from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db.models import Count
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
-from guards.authoring import overrides
+from guards.authoring import bare_answers, overrides
 from harborconsole.console import lists
 from harborconsole.console.pages import Request, page, posted, report, show, status_of
 from harborconsole.desk.models import WINDOWS, DeskSettings
 from harborconsole.staff.permissions import Can
-from harborconsole.studio import replays, versions
+from harborconsole.studio import read_backs, replays, versions
+from harborconsole.studio.differences import differences
 from harborconsole.studio.models import Change, Replay, Version
-
-_LINES_AROUND = 4
 
 
 class WindowsForm(forms.ModelForm[DeskSettings]):
@@ -57,28 +53,19 @@ def all_versions(request: Request) -> HttpResponse:
 @page(Can.DESIGN)
 def version_page(request: Request, number: int) -> HttpResponse:
     version = get_object_or_404(Version.objects.select_related("base"), number=number)
-    differences = versions.differences(version.base, version) if version.base else ()
+    check = version.replays.order_by("pk").filter(baseline=version.base).last()
     approved_before = version.base.approved if version.base else ()
+    newly_approved = [one for one in version.approved if one not in approved_before]
+    answers = bare_answers(newly_approved)
     context = {
         "version": version,
-        "overrides": overrides(one for one in version.approved if one not in approved_before),
-        "differences": [(one.title, list(_diff(one))) for one in differences],
-        **_results(request, version.replays.order_by("pk").last() if version.base else None),
+        "bare_answers": answers,
+        "overrides": overrides(one for one in newly_approved if one not in answers),
+        "differences": differences(version.base, version) if version.base else (),
+        "is_outdated": check and version.state == Version.State.PROPOSED and replays.is_outdated(check),
+        **_results(request, check),
     }
     return show(request, "studio/version.html", context, partial="check")
-
-
-def _diff(difference: versions.Difference) -> Iterator[tuple[str, str, str]]:
-    """Runs of (kept, removed, added) text."""
-    unit = r".*\n" if difference.by_line else r"\S+\s*"
-    old, new = (re.findall(unit, f"{text}\n" if text else "") for text in (difference.before, difference.after))
-    for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
-        if change == "equal" and difference.by_line and old_end - old_start > 2 * _LINES_AROUND:
-            removed = "".join(
-                [*old[old_start : old_start + _LINES_AROUND], "…\n", *old[old_end - _LINES_AROUND : old_end]]
-            )
-        yield (removed, "", "") if change == "equal" else ("", removed, added)
 
 
 @page(Can.DESIGN)
@@ -101,20 +88,38 @@ def _results(request: Request, replay: Replay | None) -> dict[str, Any]:
         "replay": replay,
         "kinds": [(one, counts.get(one, 0)) for one in Change.Kind],
         "page": lists.page_of(request, changes),
+        "read_backs": read_backs.reworded(replay.baseline, replay.version),
     }
 
 
 @page(Can.DESIGN)
-@require_POST
 def act(request: Request, number: int, name: str) -> HttpResponse:
     version, who = get_object_or_404(Version, number=number), dict[str, Any](by=request.user, now=timezone.now())
     actions = {
         "approve": (lambda: versions.approve(version=version, **who), f"{version} is live."),
         "withdraw": (lambda: versions.withdraw(version=version, **who), f"{version} was withdrawn."),
-        "restore": (lambda: versions.roll_back(to=version, **who), f"Rolled back to {str(version).lower()}."),
+        "restore": (lambda: _roll_back(request, version), f"Rolled back to {str(version).lower()}."),
         "check": (lambda: replays.start_replay(version=version, **who), "The release check is running."),
     }
     if name not in actions:
         raise Http404
+    if request.method != "POST":
+        return _ask_before_withdrawing(request, version) if name == "withdraw" else HttpResponseNotAllowed(["POST"])
     report(request, *actions[name])
     return redirect("versions") if name == "restore" else redirect("version", number)
+
+
+def _ask_before_withdrawing(request: Request, version: Version) -> HttpResponse:
+    if version.state != Version.State.PROPOSED or version.base is None:
+        messages.error(request, f"{version} is no longer the open proposal.")
+        return redirect("version", version.number)
+    context = {"version": version, "differences": differences(version.base, version)}
+    return show(request, "studio/withdraw.html", context)
+
+
+def _roll_back(request: Request, to: Version) -> None:
+    now = timezone.now()
+    versions.roll_back(to=to, by=request.user, now=now)
+    if (carried := versions.working_version()).state == Version.State.PROPOSED:
+        replays.start_replay(version=carried, by=request.user, now=now)
+        messages.info(request, f"The changes that {carried.author} proposed are still open, as {str(carried).lower()}.")

@@ -37,7 +37,7 @@ MAY_GET = table(
     "accounts account claims claim conversations conversation drafts draft file file-preview preview why",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
-    "tools tool profile export-profile export-marked correct",
+    "tools tool profile export-profile export-marked correct delete-case",
     OWNER="settings documents teams team people person keys imports import import-template "
     "correct-policy correct-claim",
 )
@@ -45,7 +45,7 @@ MAY_POST = MAY_GET | table(
     ANYONE="sign-out demo-sign-in",
     STAFF="mark",
     OPERATORS="take-next undo-many renew act claim draft",
-    DESIGNERS="delete-case act-on-version remove-correction",
+    DESIGNERS="act-on-version remove-correction",
     OWNER="set-rule-mode set-key-mode retry-delivery revoke-key",
 )
 

@@ -1,10 +1,11 @@
 import json
+import re
 import time
 
 import pytest
 from openai.types.chat import ChatCompletion
 
-from harborconsole.conversations.models import Tally, Turn
+from harborconsole.conversations.models import Entry, Tally, Turn
 from harborconsole.records.models import Claim
 from harborconsole.reviews.models import Item
 from tests.support.api import ACCOUNT, PROMISE, signed_in
@@ -107,3 +108,51 @@ def test_a_model_that_fails_is_reported_and_nothing_is_sent(move, model, setting
 
     assert cause in move("say", text="Hi", live="on").text
     assert not Turn.objects.exists()
+
+
+@pytest.mark.parametrize(("name", "fields"), [("say", {"text": "Hi"}), ("ask_model", {})])
+def test_trying_a_failed_model_again_stores_the_customers_message_once(move, model, name, fields):
+    model.answers += [(500, {}), (500, {}), completion("Hello."), completion("Hello again.")]
+    assert "Let the model answer" in move("say", text="Hi", live="on").text
+    assert "server failed" in move(name, live="on", **fields).text
+    move(name, live="on", **fields)
+    assert (Entry.objects.get().text, Turn.objects.get().text) == ("Hi", "Hello.")
+
+    move("say", text="Hi", live="on")
+    assert Entry.objects.count() == 2
+
+
+def test_earlier_calls_reach_the_model_with_ids_of_nine_letters_or_digits(move, model):
+    for number in ("CLM-24-0913", "CLM-24-0952"):
+        move("call", "get_claim_status", claim_number=number)
+    model.answers.append(completion("Hello."))
+    move("say", text="Hi", live="on")
+    messages = json.loads(model.requests[0].body)["messages"]
+    ids = [call["id"] for message in messages for call in message.get("tool_calls", ())]
+
+    assert ids == [message["tool_call_id"] for message in messages if message["role"] == "tool"]
+    assert len({one for one in ids if re.fullmatch("[a-zA-Z0-9]{9}", one)}) == 2
+
+
+@pytest.mark.parametrize(("change", "version"), [({}, 1), ({"loss_summary": "A red bike"}, 2)])
+def test_a_read_back_that_was_declined_is_offered_again_at_its_present_version(move, change, version):
+    loss = {"policy_number": "HC-HO-440120", "loss_type": "theft", "loss_date": "2026-01-05", "loss_summary": "Bike"}
+    first = move("call", "start_claim_draft", **loss).context["read_back"]
+    assert move("confirm", draft_tag=str(first)).context["read_back"] is None
+
+    if change:
+        move("call", "update_claim_draft", draft_id=first.draft.number, **change)
+    again = move("call", "submit_claim_report", draft_id=first.draft.number).context["read_back"]
+    assert again.number == version
+    move("confirm", draft_tag=str(again), confirmed="true")
+    filed = move("call", "submit_claim_report", draft_id=first.draft.number)
+
+    assert "submit claim report: succeeded" in filed.text
+    assert filed.context["read_back"] is None
+
+
+def test_picking_a_tool_keeps_the_typed_reply_and_does_not_send_it(move):
+    seen = move("reply", reply="Half a thought", pick="get_policy_status")
+
+    assert 'value="Half a thought"' in seen.text
+    assert (seen.context["tool"], Turn.objects.count()) == ("get_policy_status", 0)

@@ -1,8 +1,15 @@
+from datetime import timedelta
+
 import pytest
+from django.core import signing
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from harborconsole.desk.models import DeskSettings
+from harborconsole.studio import versions
 from harborconsole.studio.models import Case
+from tests.harborconsole.studio.test_releases import propose, save_case
 from tests.support import receipts
 from tests.support.api import signed_in
 
@@ -74,3 +81,64 @@ def test_a_case_expects_the_verdict_of_the_reply_as_it_was_last_typed(designer):
     signed_in(designer).post("/studio/preview/", form)
 
     assert Case.objects.get().expected == ["coverage"]
+
+
+def test_a_link_keeps_its_receipts_and_offers_todays(api, preview, operator):
+    api.observe("payment", 1, "settled")
+    link, client = preview("Your payment has settled.", record="HC-HO-559034")["share"], signed_in(operator)
+    api.observe("payment", 2, "refunded")
+    opened = client.get(link)
+    form = {"record": "HC-HO-559034", "reply": "Your payment settled.", "kept": opened.context["kept"]}
+
+    assert opened.context["verdict"].allowed
+    assert "Check it as of today" in opened.text
+    assert client.post("/studio/preview/", form).context["verdict"].allowed
+    assert not client.post("/studio/preview/", form | {"today": ""}).context["verdict"].allowed
+
+
+def test_a_link_keeps_its_clock_and_its_freshness_windows(preview, operator, monkeypatch):
+    link = preview("Your policy is active.", record="HC-HO-440120", hours=5)["share"]
+    DeskSettings.objects.update(policy_hours=2)
+    monkeypatch.setattr(timezone, "now", lambda later=timezone.now() + timedelta(days=3): later)  # noqa: B008
+
+    assert signed_in(operator).get(link).context["verdict"].allowed
+
+
+def test_a_link_keeps_its_version_when_the_proposal_is_withdrawn(preview, designer):
+    version = propose(designer, never_say=["cheers"])
+    link = preview("Cheers!", proposed="on")["share"]
+    versions.withdraw(version=version, by=designer, now=timezone.now())
+
+    assert not signed_in(designer).get(link).context["verdict"].allowed
+
+
+def test_a_link_outlives_its_case(preview, designer):
+    save_case(designer, "Hello.", "allow")
+    pk = Case.objects.get().pk
+    link = preview("Hello.", case=pk)["share"]
+    Case.objects.all().delete()
+
+    assert signed_in(designer).get(link).context["verdict"].allowed
+    assert preview("Hello.", case=pk)["form"].non_field_errors() == ["That case has been deleted."]
+
+
+def test_a_draft_fits_in_a_link(api, preview, operator):
+    seen = preview("It is filed.", record=api.draft()["draft_id"], **{"file-0": "received"})
+
+    assert signed_in(operator).get(seen["share"]).context["verdict"] == seen["verdict"]
+
+
+def test_a_link_that_keeps_nothing_still_opens_and_says_so(desk, operator):
+    token = signing.dumps({"record": "HC-HO-440120", "reply": "Your policy is active."}, salt="preview", compress=True)
+    opened = signed_in(operator).get(f"/studio/preview/?s={token}")
+
+    assert opened.context["verdict"].allowed
+    assert "It is judged as of today" in opened.text
+
+
+@pytest.mark.parametrize("pressed", [{"pick": "HC-HO-440120", "enter": ""}, {"switch_to": "HC-HO-440120"}])
+def test_picking_a_record_keeps_the_reply_and_saves_no_case(preview, pressed):
+    seen = preview("Your policy is active.", record="CLM-24-0952", **{"case-name": "Soon"}, **pressed)
+
+    assert (seen["reply"], seen["verdict"].allowed) == ("Your policy is active.", True)
+    assert (seen["saving"]["name"].value(), Case.objects.count()) == ("Soon", 0)

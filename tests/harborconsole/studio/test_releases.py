@@ -7,8 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.utils import timezone
 
+from guards.authoring import CONTRACTS
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.studio import cases, replays, versions
+from harborconsole.studio.differences import differences
 from harborconsole.studio.models import Case, Version
 from tests.support.api import PROMISE, signed_in
 
@@ -159,3 +161,58 @@ def test_check_cases_exits_1_on_a_failure(designer, capsys):
     with pytest.raises(SystemExit, match="1"):
         call_command("check_cases")
     assert capsys.readouterr().out.endswith("1 passed, 1 failed\n")
+
+
+def test_the_release_page_never_says_passed_beside_a_failing_case(designer, owner):
+    version, client = propose(designer, approved=[PROMISE]), signed_in(owner)
+    replay(version, designer)
+    assert "The release check passed" in client.get("/studio/versions/2/").text
+
+    save_case(designer, PROMISE, "coverage")
+    outdated = client.post("/studio/versions/2/approve/", follow=True).text
+    replay(version, designer)
+    failing = client.get("/studio/versions/2/").text
+
+    assert "have changed since this check" in outdated
+    assert "1 of 1 failed" in failing
+    assert not any(words in outdated + failing for words in ("passed", "Approve and release"))
+
+
+def test_lists_are_compared_line_by_line(designer):
+    before, after = (Version(never_say=["cheers", phrase]) for phrase in ("no worries at all", "no trouble at all"))
+    (difference,) = differences(before, after)
+
+    assert list(difference.runs()) == [("cheers\n", "", ""), ("", "no worries at all\n", "no trouble at all\n")]
+
+
+def test_the_check_shows_the_read_backs_that_are_reworded(api, designer):
+    tag = api.draft()["draft_tag"]
+    template = CONTRACTS["read_back"].default.replace("Is that accurate?", "Have I got that right?")
+    replay(propose(designer, contracts={"read_back": template}), designer)
+    page = signed_in(designer).get("/studio/versions/2/").text
+
+    assert f"Draft {tag}. Is that accurate?</small>" in page
+    assert f"Draft {tag}. Have I got that right?</small>" in page
+
+
+@pytest.mark.parametrize("answer", ["Absolutely.", "Yes."])
+def test_a_bare_answer_cannot_be_approved(designer, answer):
+    response = signed_in(designer).post("/studio/wording/", {"approved": answer, "note": "Short", "based_on": 1})
+
+    assert f"“{answer}” means whatever the customer asked" in response.text
+    assert Version.objects.count() == 1
+
+
+def test_the_release_page_warns_of_a_sentence_that_can_answer_any_question(designer):
+    propose(designer, approved=["Naturally."])
+
+    assert "“Naturally.” can be read as a yes or no" in signed_in(designer).get("/studio/versions/2/").text
+
+
+def test_the_editor_shows_what_is_sent_when_a_placeholder_is_empty(designer):
+    template = CONTRACTS["decision"].default + " It was made by {decided_by}."
+    seen = signed_in(designer).post("/studio/contracts/decision/", {"contracts": template})
+    ((word, example),) = seen.context["empty_cases"]
+
+    assert (word, example.endswith("It applies to CLM-26-1000 only.")) == ("decided_by", True)
+    assert "If the record has no" in seen.text

@@ -12,7 +12,7 @@ from guards.authoring import entries_for, suggested_entry, with_entry
 from guards.transcripts import Returned, with_event
 from harborconsole.console import facts
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
-from harborconsole.console.studio.proposals import ProposalForm, propose
+from harborconsole.console.studio.proposals import ProposalForm
 from harborconsole.console.studio.tools.entries import entry_from
 from harborconsole.console.studio.tools.forms import MappingForm
 from harborconsole.staff.permissions import Can
@@ -37,14 +37,12 @@ def tool_page(request: Request) -> HttpResponse:
         posted(request, "remove" if is_removed else "propose"),
         initial={"note": request.POST.get("note", f"Mapped {tool.name}")},
     )
-    if submitted(proposal, lambda data: propose(request, data, profile=text)):
+    if submitted(proposal, lambda _: proposal.propose(request, profile=text)):
         return redirect("version", versions.working_version().number)
     shown = int(number) % len(results) if (number := request.POST.get("sample", "")[:3]).isdecimal() else 0
     context = {
         "tool": tool,
         "working": working,
-        # A tab that was left open must not overwrite what a colleague has proposed since.
-        "based_on": working.number if proposal.errors else request.POST.get("based_on", working.number),
         "stored": stored,
         "place": place,
         "entry": entry,
