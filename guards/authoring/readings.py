@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from guards.checking import read_in
 from guards.reading.corrections import general_wording, is_correctable
 from guards.reading.labels import Label
+from guards.reading.phrases import Phrase, Reading
 from guards.situation import Situation
+from guards.wording import takes_its_meaning_from
 
 # What a clause can be said to assert, in plain words. A key is its labels.
 MEANINGS = {
@@ -66,11 +68,16 @@ def clauses_of(reply: str, situation: Situation) -> list[ReadClause]:
     return [
         ReadClause(
             reply[slice(*reading.text.original(clause.span))],
-            wording if is_correctable(wording := general_wording(reading, clause.phrase)) else "",
+            _correctable_wording(clause.phrase, reading, situation.known.question),
             _meanings(clause.labels),
         )
         for clause in reading.clauses
     ]
+
+
+def _correctable_wording(phrase: Phrase, reading: Reading, question: str) -> str:
+    wording = general_wording(reading, phrase)
+    return wording if is_correctable(wording) and not takes_its_meaning_from(question, phrase.text) else ""
 
 
 def _meanings(labels: frozenset[Label]) -> list[str]:

@@ -21,8 +21,8 @@ class Difference:
 
     def runs(self) -> Iterator[tuple[str, str, str]]:
         """Of (kept, removed, added) text."""
-        unit = r".*\n" if self.by_line else r"\S+\s*"
-        old, new = (re.findall(unit, f"{text}\n" if text else "") for text in (self.before, self.after))
+        unit, ending = (r".*\n", "\n") if self.by_line else (r"\S+\s*", " ")
+        old, new = (re.findall(unit, text and text + ending) for text in (self.before, self.after))
         for change, old_start, old_end, new_start, new_end in SequenceMatcher(
             None, old, new, autojunk=False
         ).get_opcodes():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from guards import Evidence, Rulebook, check
-from guards.authoring import CONTRACTS, bare_answers, examples, faults_of
+from guards import Evidence, Rulebook, Situation, check
+from guards.authoring import CONTRACTS, bare_answers, clauses_of, examples, faults_of
 from tests.support.receipts import NOW, decided, evidence
 
 FLOOD = Evidence().heard("Is my flood covered?")
@@ -30,6 +30,12 @@ def rules(reply, known, **wording):
 def test_approval_never_excuses_an_answer_whose_meaning_comes_from_the_question(answer):
     assert rules(answer, FLOOD, approved=(answer,)) == {"coverage"}
     assert bare_answers([answer, NOTICE]) == [answer]
+
+
+def test_nor_is_such_an_answer_offered_for_correction():
+    clauses = clauses_of(f"Naturally. {NOTICE}", Situation(FLOOD, NOW, Rulebook()))
+
+    assert (clauses[0].wording, bool(clauses[-1].wording)) == ("", True)
 
 
 def test_that_holds_for_other_questions_than_cover():

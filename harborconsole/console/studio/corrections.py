@@ -46,7 +46,7 @@ def correct(request: Request, pk: int) -> HttpResponse:
     if submitted(form, lambda _: form.propose(request, corrections=working.corrections | form.corrections)):
         return redirect("version", versions.working_version().number)
     rows = [(clause, form[f"clause-{place}"] if clause.wording else None) for place, clause in enumerate(clauses)]
-    context = {"turn": turn, "rows": rows, "form": form, "working": working}
+    context = {"turn": turn, "asked": situation.known.question, "rows": rows, "form": form, "working": working}
     return show(request, "studio/correct.html", context, status=status_of(form))
 
 
