@@ -106,8 +106,11 @@ def preview(request: Request) -> HttpResponse:
 
 def _is_saving(request: Request) -> bool:
     """Enter presses the same button from every field, so it saves if the case has been given a name."""
+    # The check that follows typing carries the button too, if that was pressed before the check set off.
+    if request.htmx or picked_record(request) is not None:
+        return False
     has_named_it = "enter" in request.POST and bool(request.POST.get("case-name", "").strip())
-    return ("save" in request.POST or has_named_it) and picked_record(request) is None
+    return "save" in request.POST or has_named_it
 
 
 def _link(state: State, chosen_files: State, judged: dict[str, Any]) -> str:

@@ -142,3 +142,11 @@ def test_picking_a_record_keeps_the_reply_and_saves_no_case(preview, pressed):
 
     assert (seen["reply"], seen["verdict"].allowed) == ("Your policy is active.", True)
     assert (seen["saving"]["name"].value(), Case.objects.count()) == ("Soon", 0)
+
+
+@pytest.mark.parametrize("button", ["enter", "save"])
+def test_a_case_is_saved_once_when_the_check_that_follows_typing_carries_the_button_too(designer, button):
+    client, form = signed_in(designer), {"reply": "Hello.", "case-name": "Greeting", button: ""}
+    client.post("/studio/preview/", form, headers={"HX-Request": "true"})
+
+    assert client.post("/studio/preview/", form).url == "/studio/cases/"
