@@ -67,6 +67,11 @@ class Columns:
         found = self.under(headings)
         return [column for column in self.sheet.required if column not in found]
 
+    def is_header(self, row: Sequence[Cell]) -> bool:
+        """Asked of every row, so it looks no further if the first cell is no known heading."""
+        first = plain(next(filter(None, row)))
+        return any(first in known for known in self._names) and not self.missing(row)
+
     def likeness(self, row: Sequence[Cell]) -> tuple[int, int]:
         """How like the header a row is. Where none of its names is known, a header is wider than a title."""
         missing = self.missing(row)

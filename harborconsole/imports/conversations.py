@@ -11,7 +11,7 @@ from itertools import zip_longest
 from django.db import transaction
 from django.db.models import Max
 
-from guards import MAX_REPLY_CHARACTERS, BadInputError, Evidence
+from guards import MAX_REPLY_CHARACTERS, BadInputError, Evidence, Profile
 from guards.transcripts import Conversation as Recording
 from guards.transcripts import Event, Heard, Returned, Said, read_conversations, with_event
 from harborconsole.conversations import transcript, turns
@@ -37,10 +37,10 @@ class _Plan:
     judgements: dict[int, turns.Judgement]
 
 
-def read_file(content: bytes) -> list[Recording]:
+def read_file(content: bytes, profile: Profile) -> list[Recording]:
     require_small(len(content))
     try:
-        recordings = read_conversations(content)
+        recordings = read_conversations(content, profile)
     except BadInputError as error:
         raise BadFileError(str(error)) from error
     for number, recording in enumerate(recordings, 1):

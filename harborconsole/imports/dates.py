@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache, partial
 
@@ -12,6 +13,8 @@ from harborconsole.imports.report import AmbiguousDatesError
 
 # A day and a month in either order, then a year. A weekday or a time may come before them.
 _NUMERIC = re.compile(r"(?<![\d:])(?<!\d[-/.])(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(?:\d{4}|\d{2})(?![\d:])")
+# The usual case, which the standard library reads much faster.
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?")
 _YEAR_FIRST = re.compile(r"(?<![\d+])(?<!\d-)\d{4}(?:[-/. ]+\d{1,2}[-/. ]+\d|\d{4})")
 # dateutil reads GMT-5 as POSIX does, five hours ahead, and drops the offset of GMT -5. JavaScript adds a name after it.
 _OFFSET_FROM_UTC = re.compile(r"\(?(?:UTC?|GMT) ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?\)?(?: \([^\d()]+\))?$", re.I)
@@ -58,6 +61,9 @@ def parse_moment(cell: str | date, *, order: str, zone: tzinfo, epoch: datetime)
 
 @lru_cache(maxsize=4096)
 def _parse(text: str, order: str) -> datetime:
+    if _ISO.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
     offset, numeric = _OFFSET_FROM_UTC.search(text), _NUMERIC.search(text)
     day_first = bool(numeric) and order == DateOrder.DAY_FIRST
     # Any other spelling must give the same date in both orders.

@@ -16,7 +16,7 @@ from harborconsole.core.text import new_reference, storable
 from harborconsole.imports.archives import holds_conversations, pack
 from harborconsole.imports.conversations import import_conversations
 from harborconsole.imports.models import Import, Kind
-from harborconsole.imports.recordings import Batch, read_files
+from harborconsole.imports.recordings import read_files
 from harborconsole.imports.records import import_records
 from harborconsole.imports.report import (
     AmbiguousDatesError,
@@ -142,7 +142,7 @@ def _import(job: Import, applying: bool, now: datetime, progress: Progress) -> R
     with job.file.open("rb") as stored:
         content = stored.read()
     if job.kind == Kind.CONVERSATIONS:
-        return _import_conversations(read_files([(job.name, content)]), applying, now, progress)
+        return _import_conversations(job.name, content, applying, now, progress)
     by = f"{job.by}, importing {job}"
     return import_records(
         job.kind,
@@ -158,11 +158,13 @@ def _import(job: Import, applying: bool, now: datetime, progress: Progress) -> R
     )
 
 
-def _import_conversations(batch: Batch, applying: bool, now: datetime, progress: Progress) -> Report:
+def _import_conversations(name: str, content: bytes, applying: bool, now: datetime, progress: Progress) -> Report:
+    rules = live_rules()
+    batch = read_files([(name, content)], rules.rulebook.profile)
     if batch.problems:
         return Report(problems=batch.problems, notes=batch.notes)
     report, _ = import_conversations(
-        batch.recordings, accounts=batch.accounts, rules=live_rules(), apply=applying, now=now, progress=progress
+        batch.recordings, accounts=batch.accounts, rules=rules, apply=applying, now=now, progress=progress
     )
     report.notes += batch.notes
     return report

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from guards import Profile
 from guards.transcripts import Conversation as Recording
 from harborconsole.imports.archives import is_archive, unpack
 from harborconsole.imports.conversations import count_replies, read_file, require_few_replies
@@ -19,7 +20,7 @@ class Batch:
     notes: list[str] = field(default_factory=list)
 
 
-def read_files(files: Iterable[tuple[str, bytes]]) -> Batch:
+def read_files(files: Iterable[tuple[str, bytes]], profile: Profile) -> Batch:
     """Each is a name and its content, which may be a zip archive. Every bad file is named."""
     batch, replies = Batch(), 0
     for name, content in _unpacked(files):
@@ -27,7 +28,7 @@ def read_files(files: Iterable[tuple[str, bytes]]) -> Batch:
             batch.notes.append(f"{name} is left out, since it is not named .json or .jsonl.")
             continue
         try:
-            recordings = read_file(content)
+            recordings = read_file(content, profile)
             batch.accounts += stated_accounts(content, len(recordings))
         except BadFileError as error:
             batch.problems.append(f"{name}: {error}")

@@ -85,7 +85,10 @@ def _read_sheet(
     of_sheet, headed = f" of “{grid.name}”" if grid.name else "", {at for at, cell in enumerate(header) if cell}
     unheaded: set[int] = set()
     for number, cells in below:
-        if cells == header:
+        # A report repeats its header on each page.
+        if cells == header or columns.is_header(cells):
+            if columns.under(cells) != names:
+                raise BadFileError(f"Row {number}{of_sheet} is a second header, with other columns. Import it apart.")
             continue
         if len(table.rows) == MAX_ROWS:
             raise too_many_rows()

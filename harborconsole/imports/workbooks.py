@@ -73,11 +73,16 @@ def _rows(values: Any, formulas: Any) -> Iterator[tuple[int, list[Cell]]]:
     # Some programs state a size that is too small, and the rows beyond it would be lost.
     values.reset_dimensions()
     formulas.reset_dimensions()
+    # openpyxl gives a cell's formula or its result, never both. The results are read only as far as they are needed.
+    results = enumerate(values.rows, 1)
     try:
-        for number, (row, written) in enumerate(zip(values.rows, formulas.values, strict=True), 1):
-            if any(value is not None for value in written[_MOST_COLUMNS:]):
+        for number, written in enumerate(formulas.rows, 1):
+            if any(cell.value is not None for cell in written[_MOST_COLUMNS:]):
                 raise BadFileError(f"Row {number} of “{values.title}” has more than {_MOST_COLUMNS:,} columns.")
-            if any(cells := list(map(_cell, row[:_MOST_COLUMNS], written))):
+            shown = written = written[:_MOST_COLUMNS]
+            if any(cell.data_type == "f" for cell in written):
+                shown = next(row for reached, row in results if reached == number)
+            if any(cells := list(map(_cell, shown, written))):
                 yield number, cells
     except BadFileError:
         raise
@@ -85,10 +90,10 @@ def _rows(values: Any, formulas: Any) -> Iterator[tuple[int, list[Cell]]]:
         raise _damaged(error) from error
 
 
-def _cell(cell: Any, written: object) -> Cell:
+def _cell(cell: Any, written: Any) -> Cell:
     match cell.value:
         # A formula whose result is empty text has the type "str".
-        case None if written is not None and cell.data_type != "str":
+        case None if written.data_type == "f" and cell.data_type != "str":
             return Unreadable("The cell's formula was never worked out. Open the workbook, and save it again.")
         case None | date():
             return cell.value

@@ -47,6 +47,14 @@ def test_every_visible_sheet_with_the_header_is_read_and_named():
     assert notes == ["The sheet “north” gives 1 row.", "The sheet “south” gives 1 row."]
 
 
+def test_a_header_further_down_is_never_read_as_a_row():
+    run("account,name\nA-1,Al\nAccount,Name\nA-2,Bo", "accounts")
+    assert accounts() == {"A-1": "Al", "A-2": "Bo"}
+
+    with pytest.raises(BadFileError, match="Row 3 is a second header"):
+        run("account,name\nA-1,Al\nname,account\nBo,A-2", "accounts")
+
+
 def test_rows_beyond_the_size_that_a_sheet_states_are_read():
     run(with_sheet_edited(xlsx(HEADER, ["A-1", "Al"], ["A-2", "Bo"]), b"A1:B3", b"A1:B2"), "accounts")
 

@@ -60,6 +60,8 @@ def test_each_spelling_of_one_moment_gives_that_moment(written):
         ("2026-09-24 09:00 UTC+5.5", "is not a date"),
         ("2026-09-24 09:00 UTC+99", "is not a date"),
         ("030426", "which is which"),
+        ("2026-24-09", "is not a date"),
+        ("2026-02-30 09:00", "is not a date"),
         ("31/31/2026", "is not a date"),
     ],
 )

@@ -115,3 +115,12 @@ def test_an_item_is_due_from_the_import_and_its_turn_keeps_its_time(owner):
 
     assert Turn.objects.get().at == LONG_AGO
     assert started <= item.opened_at <= timezone.now() < item.due_at
+
+
+def test_a_reply_that_the_live_profile_says_is_sent_through_a_tool_is_checked(owner, tmp_path):
+    (tmp_path / "profile.toml").write_text('answer_tools = ["say"]')
+    call_command("import_profile", tmp_path / "profile.toml", "--release")
+    call = {"id": "1", "type": "function", "function": {"name": "say", "arguments": json.dumps({"text": PROMISE})}}
+    imported(owner, {"a.json": recorded("a", [{"role": "assistant", "tool_calls": [call]}])})
+
+    assert Turn.objects.get().rule == "coverage"

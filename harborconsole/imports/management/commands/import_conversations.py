@@ -22,14 +22,15 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         load_model()
+        rules, files = live_rules(), [file for path in options["paths"] for file in _files(path)]
         try:
-            batch = read_files((str(file), _read(file)) for path in options["paths"] for file in _files(path))
+            batch = read_files(((str(file), _read(file)) for file in files), rules.rulebook.profile)
             if batch.problems:
                 raise CommandError("\n".join(batch.problems), returncode=2)
             report, blocked = import_conversations(
                 batch.recordings,
                 accounts=batch.accounts,
-                rules=live_rules(),
+                rules=rules,
                 apply=not options["preview"],
                 now=timezone.now(),
                 progress=on_terminal(self),
