@@ -84,11 +84,11 @@ def test_a_case_expects_the_verdict_of_the_reply_as_it_was_last_typed(designer):
 
 
 def test_a_link_keeps_its_receipts_and_offers_todays(api, preview, operator):
-    api.observe("payment", 1, "settled")
-    link, client = preview("Your payment has settled.", record="HC-HO-559034")["share"], signed_in(operator)
-    api.observe("payment", 2, "refunded")
+    link = preview("Your claim is waiting for evidence.", record="CLM-24-0871")["share"]
+    api.ok("/claims/CLM-24-0871/observations", {"stage": "closed", "observed_at": timezone.now()})
+    client = signed_in(operator)
     opened = client.get(link)
-    form = {"record": "HC-HO-559034", "reply": "Your payment settled.", "kept": opened.context["kept"]}
+    form = {"record": "CLM-24-0871", "reply": "It is awaiting evidence.", "kept": opened.context["kept"]}
 
     assert opened.context["verdict"].allowed
     assert "Check it as of today" in opened.text
