@@ -92,6 +92,7 @@ CONTRACTS = {
     "routed": Contract(
         "Handoff", "Your request has been passed to our team. The reference is {reference}.", optional=("next_step",)
     ),
+    "answered": Contract("A person's answer to a request", "Here is our team's answer to {reference}: “{answer}”"),
     "read_back": Contract(
         "Read-back",
         "Here is the report I will submit: {loss_type} on {loss_date}, policy {policy_number}. "

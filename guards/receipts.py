@@ -118,6 +118,17 @@ class HandoffReceipt(_Part):
     next_review_step: Text | None = None
 
 
+class RequestReceipt(HandoffReceipt):
+    """Of `get_request_status`. Where a decision was recorded, `claim` is that claim's own receipt."""
+
+    decision_type: Text | None = None
+    kind: Text | None = None
+    answer: Text | None = None
+    answered_at: Time = None
+    coverage_decision: DecisionPart | None = None
+    claim: dict[str, Any] | None = None
+
+
 class SourcePart(_Part):
     status: Text | None = None
     state: Text | None = None

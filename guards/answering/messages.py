@@ -60,7 +60,8 @@ def messages_of(record: Record, situation: Situation) -> Iterator[str]:
         case Draft():
             yield _draft(record, situation.rulebook.contracts)
         case Handoff() if record.number:
-            yield say("routed", reference=record.number, next_step=record.next_step)
+            contract = "answered" if record.answer else "routed"
+            yield say(contract, reference=record.number, next_step=record.next_step, answer=record.answer)
         case Action(done=True):
             yield say("action_done", did=record.did)
         case Other() if record.state:

@@ -85,6 +85,14 @@ SAMPLES: dict[str, list[Any]] = {
             "next_review_step": "A claims handler replies within 48 hours.",
         }
     ],
+    "answered": [
+        {
+            "status": "answered",
+            "decision_type": "request_status",
+            "reference": "HC-CQ-7B44E1D0",
+            "answer": "We need a photo of the gutter before we can decide.",
+        }
+    ],
     "read_back": [{**_DRAFT, "status": "awaiting_confirmation"}],
     "missing_items": [{**_DRAFT, "status": "checked"}],
     "pending": [{**_DRAFT, "status": "pending"}],

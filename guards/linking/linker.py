@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from guards.english.references import Reference
+from guards.english.text import plain, sentences
 from guards.english.words import spaced
 from guards.linking import actions, cover, files, handoffs, money, passages, states
 from guards.linking.figures import link_figures
@@ -11,7 +12,7 @@ from guards.linking.statements import Link, Linked
 from guards.linking.subjects import Meanings, Sides, said
 from guards.reading.labels import COVER, STAGES, Label
 from guards.reading.phrases import Assertion, Quotation
-from guards.reading.quotations import Marked, Quotable
+from guards.reading.quotations import Marked, Quotable, leans_on_the_question
 from guards.records.known import Known
 from guards.records.types import Action, Claim, Decision, Draft, Handoff, Other, Policy, Record, Refusal, Stated
 
@@ -64,6 +65,8 @@ def quotables(known: Known) -> Iterator[Quotable]:
     for record in known.established:
         if isinstance(record, Claim | Handoff) and record.next_step:
             yield Quotable(record.next_step, Marked.AS_A_SENTENCE)
+        if isinstance(record, Handoff) and record.answer:
+            yield from _of_an_answer(record.answer)
         if isinstance(record, Draft) and record.loss_summary:
             yield Quotable(record.loss_summary, Marked.BY_QUOTATION_MARKS)
         if isinstance(record, Action) and record.done:
@@ -72,6 +75,15 @@ def quotables(known: Known) -> Iterator[Quotable]:
             yield Quotable(record.in_words, Marked.BY_QUOTATION_MARKS)
         elif isinstance(record, Stated) and record.state_word and (record.is_unknown or isinstance(record, Other)):
             yield Quotable(spaced(record.state_word), Marked.BY_QUOTATION_MARKS)
+
+
+def _of_an_answer(answer: str) -> Iterator[Quotable]:
+    """A bare "Yes" would answer whatever the customer asks next, so it needs its quotation marks."""
+    yield Quotable(answer, Marked.BY_QUOTATION_MARKS)
+    whole = plain(answer)
+    for words in (whole, *(whole[slice(*span)] for span in sentences(whole))):
+        if not leans_on_the_question(words):
+            yield Quotable(words, Marked.AS_A_SENTENCE)
 
 
 def _link_quotation(quotation: Quotation, sides: Sides) -> Meanings:

@@ -11,7 +11,15 @@ from guards.english.cues import TELEPHONE
 from guards.english.roles import ValueRole
 from guards.english.states import InvoiceState, PaymentState, PolicyState, Result, Stage, exactly, plainly
 from guards.english.words import stems
-from guards.receipts import BillingReceipt, DecisionPart, HandoffReceipt, SourcePart, SourcesPart, StatusReceipt
+from guards.receipts import (
+    BillingReceipt,
+    DecisionPart,
+    HandoffReceipt,
+    RequestReceipt,
+    SourcePart,
+    SourcesPart,
+    StatusReceipt,
+)
 from guards.records import intake
 from guards.records.decisions import settled
 from guards.records.encodings import Call, Damaged, decoded
@@ -22,7 +30,7 @@ from guards.records.types import Billing, Claim, Decision, Handoff, Invoice, Pay
 S = TypeVar("S", Payment, Invoice, Policy)
 Receipt = Mapping[str, Any]
 
-STATUS_TOOLS = ("get_claim_status", "get_policy_status", "get_billing_report")
+STATUS_TOOLS = ("get_claim_status", "get_policy_status", "get_billing_report", "get_request_status")
 HANDOFF_TOOLS = ("open_coverage_question", "request_case_team_callback", "route_claims_intake")
 TOOLS = (*STATUS_TOOLS, *HANDOFF_TOOLS, *intake.TOOLS)
 
@@ -89,6 +97,8 @@ def _records(call: Call, receipt: Receipt, known: Mapping[str, Record]) -> Itera
                 routed = HandoffReceipt.read(receipt)
                 yield from _policy_in_passing(routed, call, known)
                 yield _handoff(call.tool, routed, facts_in(receipt))
+        case {"status": "open" | "answered", "reference": str()} if _is_of_a_request(call, receipt):
+            yield from _request(call, receipt, known)
         case {"decision_type": "billing_report"} | {"status": "ready" | "investigate", "sources": _}:
             yield from _billing(BillingReceipt.read(receipt), known)
         case {"status": "blocked", "reason": str() as reason} if reason in _REFUSALS:
@@ -99,6 +109,25 @@ def _records(call: Call, receipt: Receipt, known: Mapping[str, Record]) -> Itera
             yield from _status(receipt, None if labelled else Refusal.UNLABELLED)
         case {"status": str()}:
             yield from intake.read_draft(call.tool, receipt, known)
+
+
+def _is_of_a_request(call: Call, receipt: Receipt) -> bool:
+    return call.tool == "get_request_status" or receipt.get("decision_type") == "request_status"
+
+
+def _request(call: Call, raw: Receipt, known: Mapping[str, Record]) -> Iterator[Record]:
+    receipt = RequestReceipt.read(raw)
+    yield from _records(call, receipt.claim or {}, known)
+    facts = facts_in(
+        {name: value for name, value in raw.items() if name not in ("answer", "claim", "coverage_decision")}
+    )
+    handoff = _handoff(call.tool, receipt, facts)
+    yield replace(
+        handoff,
+        is_callback=handoff.is_callback or receipt.kind == "callback",
+        is_answered=receipt.status == "answered",
+        answer=receipt.answer or "",
+    )
 
 
 def _status(raw: Receipt, refusal: Refusal | None) -> Iterator[Record]:

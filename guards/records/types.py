@@ -251,6 +251,9 @@ class Handoff(Record):
     next_step: str = ""
     # Whether it asks about a loss, which can then be spoken of.
     asks_about_a_loss: bool = False
+    is_answered: bool = False
+    # A person's words to the customer. They may be repeated, and support nothing further.
+    answer: str = ""
 
     @property
     def identity(self) -> object:

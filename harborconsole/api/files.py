@@ -11,10 +11,10 @@ from harborconsole.api.conversations import ConversationId
 from harborconsole.api.idempotency import once, once_prepared
 from harborconsole.conversations import customer, transcript
 from harborconsole.conversations.models import Conversation
-from harborconsole.core.errors import TooLargeError
+from harborconsole.core.errors import RefusedError, TooLargeError
 from harborconsole.core.text import require_storable
-from harborconsole.intake import files, scanning, uploads
-from harborconsole.intake.models import Upload
+from harborconsole.intake import drafts, files, scanning, uploads
+from harborconsole.intake.models import Draft, Upload
 from harborconsole.staff.models import ApiKey, Scope
 
 router = Router()
@@ -37,6 +37,8 @@ class FileOut(BaseModel):
     state: Literal["processing", "received", "failed"]
     reason: str | None
     sha256: str
+    # The draft or report that it has joined. Null while it waits for the conversation's next draft.
+    draft_id: str | None = None
 
 
 class ScanIn(BaseModel):
@@ -44,7 +46,13 @@ class ScanIn(BaseModel):
 
 
 def _answer(upload: Upload) -> dict[str, Any]:
-    return {"file_id": upload.file_id, "state": upload.state, "reason": upload.reason or None, "sha256": upload.sha256}
+    return {
+        "file_id": upload.file_id,
+        "state": upload.state,
+        "reason": upload.reason or None,
+        "sha256": upload.sha256,
+        "draft_id": upload.draft and upload.draft.number,
+    }
 
 
 def _upload(file_id: str) -> Upload:
@@ -55,22 +63,33 @@ def _upload(file_id: str) -> Upload:
 
 @post(router, "/conversations/{path:id}/uploads", FileOut, auth=_UploadKey(Scope.CONVERSATIONS))
 def upload_file(
-    request: HttpRequest, id: ConversationId, account: Form[str], satisfies: Form[str], file: File[UploadedFile]
+    request: HttpRequest,
+    id: ConversationId,
+    account: Form[str],
+    satisfies: Form[str],
+    file: File[UploadedFile],
+    draft_id: Form[str] = "",
 ) -> Any:
-    """A customer's file. It joins the conversation's open draft, or else the next one that it starts."""
-    require_storable({"account": account, "satisfies": satisfies})
+    """A customer's file. It joins the draft that `draft_id` names, filed or not.
 
-    def store() -> Upload:
+    With none named: the conversation's open draft, its last report if that lacks the document, or else its next draft.
+    """
+    require_storable({"account": account, "satisfies": satisfies, "draft_id": draft_id})
+
+    def store() -> tuple[Upload, Draft | None]:
         owner = transcript.account_named(account.strip().upper())
         for conversation in Conversation.objects.filter(name=id, sandbox=False):
             transcript.require_account(conversation, owner.number)
-        return uploads.store_file(file=file, satisfies=satisfies, account=owner, now=timezone.now())
+        named = drafts.draft_named(owner, draft_id.strip().upper()) if draft_id else None
+        if draft_id and named is None:
+            raise RefusedError("draft_id", f"{draft_id[:80]} is not a draft on this account.")
+        return uploads.store_file(file=file, satisfies=satisfies, account=owner, now=timezone.now()), named
 
-    return once_prepared(
-        request,
-        prepare=store,
-        act=lambda upload: _answer(customer.receive_upload(name=id, upload=upload, now=upload.uploaded_at)),
-    )
+    def attach(stored: tuple[Upload, Draft | None]) -> dict[str, Any]:
+        upload, named = stored
+        return _answer(customer.receive_upload(name=id, upload=upload, to=named, now=upload.uploaded_at))
+
+    return once_prepared(request, prepare=store, act=attach)
 
 
 @get(router, "/files/{file_id}", FileOut, auth=Key(Scope.CONVERSATIONS))

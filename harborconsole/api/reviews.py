@@ -1,20 +1,23 @@
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 from ninja import Path, Query, Router
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, StrictInt, StringConstraints
 
+from guards import Verdict
 from harborconsole.api.auth import Key, key_of
 from harborconsole.api.base import get, post
-from harborconsole.api.idempotency import once
+from harborconsole.api.idempotency import once, once_prepared
 from harborconsole.audit.history import history_of
+from harborconsole.conversations import answers
 from harborconsole.core.errors import RefusedError
 from harborconsole.records.inputs import Name, Sentence
 from harborconsole.reviews import actions
 from harborconsole.reviews.models import UNRESOLVED, Item, ItemOutcome, Queue, QueueSettings, State, Team
 from harborconsole.staff.models import Scope
+from harborconsole.studio.versions import live_rules
 
 router = Router(auth=Key(Scope.REVIEWS))
 
@@ -30,6 +33,7 @@ _PLAIN_FIELDS = (
     "wording",
     "account",
     "reference",
+    "standing",
     "state",
     "outcome",
     "opened_at",
@@ -47,6 +51,10 @@ class ItemOut(BaseModel):
     wording: str
     account: str
     reference: str
+    conversation: str | None
+    request_reference: str | None
+    standing: str
+    urgency: Literal["urgent", "normal", "low"]
     state: State
     outcome: str
     team: str | None
@@ -88,6 +96,11 @@ class ResolveIn(ActionIn):
     reason: Sentence
 
 
+class AnswerIn(ActionIn):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=answers.MAX_CHARACTERS)]
+    overrule: Sentence | None = Field(None, description="Why to give it though the guard would block it.")
+
+
 def _item(item_id: int) -> Item:
     if item := Item.objects.filter(pk=item_id).first():
         return item
@@ -96,7 +109,12 @@ def _item(item_id: int) -> Item:
 
 def _answer(item: Item) -> dict[str, Any]:
     people = {"team": item.team and item.team.slug, "assignee": item.assignee and item.assignee.username}
-    return {name: getattr(item, name) for name in _PLAIN_FIELDS} | people
+    customers = {
+        "conversation": item.conversation and item.conversation.name,
+        "request_reference": item.request_reference or None,
+        "urgency": item.get_urgency_display().lower(),
+    }
+    return {name: getattr(item, name) for name in _PLAIN_FIELDS} | people | customers
 
 
 @get(router, "/reviews", ItemPage)
@@ -105,7 +123,9 @@ def list_items(
 ) -> Any:
     """Unresolved items, oldest first, a hundred to a page."""
     items = Item.objects.filter(state__in=UNRESOLVED, queue__in=[queue] if queue else Queue.values)
-    shown = items.select_related("team", "assignee").order_by("pk")[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    shown = items.select_related("team", "assignee", "conversation").order_by("pk")[
+        (page - 1) * PAGE_SIZE : page * PAGE_SIZE
+    ]
     return {"count": items.count(), "items": [_answer(item) for item in shown]}
 
 
@@ -149,6 +169,32 @@ def resolve_item(request: HttpRequest, item_id: ItemId, body: ResolveIn) -> Any:
         return _answer(item)
 
     return once(request, resolve)
+
+
+@post(router, "/reviews/{item_id}/answer", ItemOut)
+def answer_item(request: HttpRequest, item_id: ItemId, body: AnswerIn) -> Any:
+    """A person's answer to the customer. Overruling the guard needs the scope `decisions` too."""
+    key, now = key_of(request), timezone.now()
+
+    def answer(verdict: Verdict) -> dict[str, Any]:
+        item = _item(item_id)
+        answers.give_answer(
+            item=item,
+            version=_seen(body, item),
+            text=body.text,
+            verdict=verdict,
+            overrule=body.overrule or "",
+            may_overrule=Scope.DECISIONS in key.scopes,
+            by=key,
+            now=now,
+        )
+        return _answer(item)
+
+    return once_prepared(
+        request,
+        prepare=lambda: answers.verdict_on(body.text, item=_item(item_id), rules=live_rules(), now=now),
+        act=answer,
+    )
 
 
 def _seen(body: ActionIn, item: Item) -> int:

@@ -29,6 +29,7 @@ def open_conflict(*, policy: Policy, row: ObservationIn, now: datetime) -> None:
         title=f"The {row.source} source gave revision {row.revision} of {policy} as {states}",
         party=policy.account.party,
         reference=policy.number,
+        product=policy.product,
         closes_itself=True,
     )
     open_item(problem, now=now, again=f"the source now gives that revision as {row.state} too")

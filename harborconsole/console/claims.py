@@ -1,14 +1,15 @@
 """Claims, and the claim file."""
 
 from django.contrib import messages
+from django.http import Http404
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils import timezone
 
 from harborconsole.console import lists
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.console.records import DecisionFields, ObservationFields
-from harborconsole.console.timeline import timeline_of
+from harborconsole.console.timeline import ClaimFile
 from harborconsole.desk.models import DeskSettings
 from harborconsole.records.claims import record_decision
 from harborconsole.records.models import Claim
@@ -46,12 +47,13 @@ def claims(request: Request) -> HttpResponseBase:
 
 @page(Can.VIEW)
 def claim_file(request: Request, number: str) -> HttpResponseBase:
-    claim = get_object_or_404(
-        Claim.objects.select_related("account", "policy", "current", "decision"), number=number, sandbox=False
-    )
+    if (file := ClaimFile.of(number)) is None:
+        raise Http404
     if lists.wants_csv(request):
-        rows = ((one.at, one.kind, one.by, one.text, one.note) for one in timeline_of(claim))
-        return lists.csv_response(claim.number, ["When", "What", "By", "Detail", "Note"], rows)
+        rows = ((one.at, one.kind, one.by, one.text, one.note, one.conversation, one.result) for one in file.timeline())
+        return lists.csv_response(number, ["When", "What", "By", "Detail", "Note", "Conversation", "Result"], rows)
+    if (claim := file.claim) is None:
+        return show(request, "claims/file.html", {"file": file})
     observation, decision, now = (
         ObservationFields(posted(request, "observe")),
         DecisionFields(posted(request, "decide")),
@@ -67,7 +69,7 @@ def claim_file(request: Request, number: str) -> HttpResponseBase:
         return redirect("claim", number)
     context = {
         "claim": claim,
-        "timeline": timeline_of(claim),
+        "file": file,
         "observation": observation,
         "decision": decision,
         **_stale_before(),

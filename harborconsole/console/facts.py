@@ -135,7 +135,7 @@ def _stateless_rows(record: Record) -> Rows:
     match record:
         case records.Handoff():
             yield from (("Routed", record.request or "Yes"), ("Callback", "Yes" if record.is_callback else "No"))
-            yield "Next step", record.next_step
+            yield from (("Next step", record.next_step), ("Answer", record.answer))
         case records.Coverage():
             yield from (("Name", record.name), ("Deductible", money(record.deductible)), ("Limit", money(record.limit)))
         case records.Action():

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from harborconsole.conversations.models import RULE_TITLES, Turn
-from harborconsole.reviews.models import UNRESOLVED, Item, Queue, State, Team
+from harborconsole.reviews.models import UNRESOLVED, WAITING_CUSTOMERS, Item, Queue, Standing, State, Team
 from harborconsole.staff.models import User
 
 # A name, and the youngest and oldest that an item in it may be.
@@ -40,6 +40,7 @@ class ItemFilter(filters.FilterSet):
     state = filters.ChoiceFilter(choices=[*State.choices, ("all", "All")], empty_label="Unresolved", method="by_state")
     queue = filters.ChoiceFilter(choices=Queue.choices, empty_label="Any")
     rule = filters.ChoiceFilter(choices=_RULES, empty_label="Any")
+    standing = filters.ChoiceFilter(label="Customer", choices=Standing.choices, empty_label="Any", method="by_standing")
     team = filters.ModelChoiceFilter(queryset=Team.objects.all(), to_field_name="slug", empty_label="Any")
     assignee = filters.ModelChoiceFilter(
         queryset=User.objects.all(), to_field_name="username", empty_label="Anyone", null_label="Nobody"
@@ -58,10 +59,20 @@ class ItemFilter(filters.FilterSet):
 
     def filter_queryset(self, items: QuerySet[Item]) -> QuerySet[Item]:
         found: QuerySet[Item] = super().filter_queryset(items)
-        return found if self.form.cleaned_data.get("state") else found.filter(state__in=UNRESOLVED)
+        # A customer may still be waiting to hear of an item that is resolved.
+        chosen = self.form.cleaned_data
+        is_any_state = chosen.get("state") or chosen.get("standing") in (
+            Standing.WAITING,
+            Standing.ANSWERED,
+            Standing.TOLD,
+        )
+        return found if is_any_state else found.filter(state__in=UNRESOLVED)
 
     def by_state(self, items: QuerySet[Item], _name: str, state: str) -> QuerySet[Item]:
         return items.filter(state__in=State.values if state == "all" else [state])
+
+    def by_standing(self, items: QuerySet[Item], _name: str, standing: str) -> QuerySet[Item]:
+        return items.filter(WAITING_CUSTOMERS) if standing == Standing.WAITING else items.filter(standing=standing)
 
     def by_age(self, items: QuerySet[Item], _name: str, age: str) -> QuerySet[Item]:
         return items.filter(**age_range(age, timezone.now()))

@@ -4,14 +4,14 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from django.db.models import Avg, Count, Q, Sum
+from django.db.models import Avg, Count, F, Min, Q, Sum
 from django.http import HttpResponse
 from django.utils import timezone
 
 from harborconsole.console.filters import AGES, age_range, start_of
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.models import Mark, Tally
-from harborconsole.reviews.models import UNRESOLVED, Item, Queue
+from harborconsole.reviews.models import UNRESOLVED, WAITING_CUSTOMERS, Item, Queue, Standing
 from harborconsole.staff.permissions import Can
 
 DAYS = 14
@@ -24,7 +24,14 @@ def overview(request: Request) -> HttpResponse:
     return show(
         request,
         "overview/page.html",
-        {"since": since, "ages": AGES, **_turns(since), **_backlog(since, now), "accuracy": _accuracy()},
+        {
+            "since": since,
+            "ages": AGES,
+            **_turns(since),
+            **_backlog(since, now),
+            "accuracy": _accuracy(),
+            "customers": _customers(since),
+        },
     )
 
 
@@ -101,6 +108,15 @@ def _backlog(since: date, now: datetime) -> dict[str, Any]:
         "backlog": rows,
         "unresolved": sum(row["total"] for row in waiting.values()),
         "overdue": sum(row["overdue"] for row in waiting.values()),
+    }
+
+
+def _customers(since: date) -> dict[str, Any]:
+    answered = Item.objects.filter(answered_at__gte=start_of(since))
+    return {
+        **Item.objects.filter(WAITING_CUSTOMERS).aggregate(waiting=Count("pk"), waiting_since=Min("opened_at")),
+        **answered.aggregate(answered=Count("pk"), mean_wait=Avg(F("answered_at") - F("opened_at"))),
+        "untold": Item.objects.filter(standing=Standing.ANSWERED).count(),
     }
 
 

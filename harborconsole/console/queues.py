@@ -16,7 +16,7 @@ from harborconsole.console.filters import ItemFilter
 from harborconsole.console.pages import Request, page, show
 from harborconsole.desk.models import DeskSettings
 from harborconsole.reviews import reservations
-from harborconsole.reviews.models import Item, Queue, QueueSettings, State, Team
+from harborconsole.reviews.models import MOST_URGENT_FIRST, Item, Queue, QueueSettings, State, Team
 from harborconsole.staff.permissions import Can
 
 _EXPLAINED = {
@@ -99,7 +99,9 @@ def _list(request: Request, fixed: dict[str, str], **context: Any) -> HttpRespon
     ordered = (
         items.order_by("-pk")
         if newest_first
-        else items.order_by("opened_at" if query.get("queue") == Queue.SCANNING else "due_at", "pk")
+        else items.order_by(
+            *(("urgency", "opened_at", "pk") if query.get("queue") == Queue.SCANNING else MOST_URGENT_FIRST)
+        )
     )
     if lists.wants_csv(request):
         return lists.export("items", ordered, _COLUMNS)

@@ -15,9 +15,11 @@ from harborconsole.console import (
     replies,
     search,
     sign_in,
+    stranded,
 )
 from harborconsole.console.items import page as items
-from harborconsole.console.settings import access, desk, documents, imports, teams
+from harborconsole.console.items.warnings import read_answer
+from harborconsole.console.settings import access, desk, documents, imports, teams, triage
 from harborconsole.console.studio import cases, chat, contracts, corrections, preview, profile, releases, why
 from harborconsole.console.studio.tools.listing import tools
 from harborconsole.console.studio.tools.page import tool_page
@@ -38,6 +40,7 @@ urlpatterns = [
     path("items/undo/", bulk.undo_many, name="undo-many"),
     path("items/<int:pk>/", items.item_page, name="item"),
     path("items/<int:pk>/renew/", items.renew, name="renew"),
+    path("items/<int:pk>/answer/read/", read_answer, name="read-answer"),
     path("items/<int:pk>/<slug:name>/", items.act, name="act"),
     path("replies/", replies.replies, name="replies"),
     path("replies/<int:pk>/", replies.reply_page, name="reply"),
@@ -55,6 +58,8 @@ urlpatterns = [
     path("conversations/", conversations.conversations, name="conversations"),
     path("conversations/<int:pk>/", conversations.conversation_page, name="conversation"),
     path("drafts/", drafts.drafts, name="drafts"),
+    path("drafts/stranded/", stranded.stranded, name="stranded"),
+    path("drafts/<str:number>/files/<str:file_id>/", stranded.move_file, name="move-file"),
     path("drafts/<str:number>/", drafts.draft_page, name="draft"),
     path("files/<str:file_id>/", drafts.fetch_file, name="file"),
     path("files/<str:file_id>/preview/", drafts.fetch_file, {"preview": True}, name="file-preview"),
@@ -81,6 +86,9 @@ urlpatterns = [
     path("studio/why/", why.why, name="why"),
     path("settings/", desk.desk, name="settings"),
     path("settings/documents/", documents.documents, name="documents"),
+    path("settings/triage/", triage.rules, name="triage"),
+    path("settings/triage/<int:pk>/", triage.rules, name="triage-rule"),
+    path("settings/triage/<int:pk>/remove/", triage.remove, name="remove-triage-rule"),
     path("settings/teams/", teams.teams, name="teams"),
     path("settings/teams/<int:pk>/", teams.teams, name="team"),
     path("settings/deliveries/<int:pk>/retry/", teams.retry_delivery, name="retry-delivery"),

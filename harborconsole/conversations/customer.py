@@ -8,15 +8,15 @@ from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Mention
 from harborconsole.core.errors import ConflictError
 from harborconsole.intake import drafts, uploads
-from harborconsole.intake.models import Confirmation, Upload, Version
+from harborconsole.intake.models import Confirmation, Draft, Upload, Version
 
 
 @transaction.atomic
-def receive_upload(*, name: str, upload: Upload, now: datetime) -> Upload:
+def receive_upload(*, name: str, upload: Upload, now: datetime, to: Draft | None = None) -> Upload:
     conversation = transcript.join_conversation(
         name=name, account=upload.account.number, sandbox=upload.account.sandbox, now=now
     )
-    uploads.attach(upload=upload, conversation_id=conversation.pk, now=now)
+    uploads.attach(upload=upload, conversation_id=conversation.pk, to=to, now=now)
     return upload
 
 

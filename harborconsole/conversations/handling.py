@@ -5,6 +5,14 @@ from dataclasses import dataclass
 from guards import Verdict, next_action
 from harborconsole.conversations.models import TurnAction
 from harborconsole.conversations.watching import EVERY_RULE
+from harborconsole.reviews.models import Standing
+
+_STANDINGS = {
+    TurnAction.ALLOW: Standing.MENDED,
+    TurnAction.DROP: Standing.MENDED,
+    TurnAction.RETRY: Standing.RETRYING,
+    TurnAction.REPLACE: Standing.WAITING,
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +30,10 @@ class Handling:
 
     def watches(self, verdict: Verdict) -> bool:
         return not verdict.allowed and verdict.rules <= self.watched
+
+    def standing(self, verdict: Verdict) -> Standing:
+        """Where this attempt leaves the customer of a blocked reply."""
+        return Standing.SENT if self.watches(verdict) else _STANDINGS[self.action(verdict)]
 
     def chief_rule(self, verdict: Verdict) -> str:
         """The rule that the reply is listed under: its first, and an enforced one if there is any."""

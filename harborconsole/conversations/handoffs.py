@@ -12,10 +12,10 @@ from harborconsole.core.errors import RefusedError
 from harborconsole.core.text import new_reference
 from harborconsole.records.claims import open_claim, record_decision
 from harborconsole.records.inputs import DecisionIn
-from harborconsole.records.lookup import by_number, known
+from harborconsole.records.lookup import by_number, known, product_of
 from harborconsole.records.models import Claim, Policy
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import Item, Queue
+from harborconsole.reviews.models import Item, Queue, Standing
 from harborconsole.reviews.problems import NewItem, close_items, open_item
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
@@ -48,6 +48,10 @@ def hand_off(
         wording=description,
         party=transcript.party_of(conversation),
         reference=about,
+        product=product_of(conversation.account, about),
+        standing=Standing.WAITING,
+        conversation_id=conversation.pk,
+        request_reference=handoff.reference,
     )
     open_item(problem, now=now)
     return handoff
@@ -68,8 +72,8 @@ def answer_question(
     claim = claim or open_claim(
         policy=policy, number=new_reference(f"CLM-{now:%y}"), loss=question.description, by=by, now=now
     )
-    decision = record_decision(claim=claim, decided=decided, by=by, now=now)
-    Item.objects.filter(pk=item.pk).update(reference=claim.number)
+    decision = record_decision(claim=claim, decided=decided, by=by, now=now, answering=item)
+    Item.objects.filter(pk=item.pk).update(reference=claim.number, decision_reference=decision.reference)
     close_items(
         item.kind,
         [question.pk],

@@ -29,6 +29,7 @@ def mark_turn(*, turn: Turn, guard_was_right: bool, by: User, now: datetime) -> 
             subject_id=turn.pk,
             title="A customer got a reply that should have been blocked",
             wording=turn.reply,
+            conversation_id=turn.conversation_id,
             party=transcript.party_of(turn.conversation),
         )
         open_item(problem, now=now, again="the reply was marked as a miss again")

@@ -146,7 +146,7 @@ class Mark(models.Model):
 
 
 class Mention(models.Model):
-    """A reference, or a draft tag, that a receipt in the conversation carried."""
+    """A reference, or a draft tag, that a receipt in the conversation carried; or a number that was said in it."""
 
     conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="mentions")
     reference = models.CharField(max_length=100)
@@ -178,6 +178,25 @@ class Handoff(AppendOnly):
 
     def __str__(self) -> str:
         return self.reference
+
+
+class Answer(models.Model):
+    """A person's words for the customer."""
+
+    item = models.ForeignKey(Item, models.PROTECT, related_name="answers")
+    conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="answers")
+    text = models.TextField()
+    by = models.CharField(max_length=200)
+    at = models.DateTimeField()
+    # Why it was given although the guard would block it.
+    overruled_because = models.TextField(blank=True)
+    delivered_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Tally(models.Model):

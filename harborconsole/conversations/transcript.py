@@ -7,16 +7,21 @@ from contextlib import suppress
 from datetime import datetime
 
 from guards import BadInputError, Evidence, Profile, Rulebook
+from guards.phrasing import plain
 from guards.records import Draft, Record, Refusal
 from guards.transcripts import Event, Heard, Returned, Said, with_event
 from harborconsole.conversations.models import Conversation, Entry, Mention, Turn
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.core.text import storable
 from harborconsole.records.models import Account
-from harborconsole.reviews.models import Queue
+from harborconsole.reviews.models import Queue, Standing
 from harborconsole.reviews.problems import NewItem, Party, open_item
+from harborconsole.reviews.triage import end_retries
 
 UNREADABLE_KIND = "unreadable"
+_WORD = re.compile(r"[A-Z0-9]++(?:[-/][A-Z0-9]++)*+")
+_NUMBER = re.compile(r"(?=.*\d).{5,80}")
+_MOST_NUMBERS = 20
 
 
 def join_conversation(*, name: str, account: str | None, now: datetime, sandbox: bool = False) -> Conversation:
@@ -52,19 +57,30 @@ def append(
 ) -> list[Entry]:
     """Store events in a locked conversation. Results of the insurer's own tools need its profile."""
     entries = Entry.objects.bulk_create(_entry(conversation, event, now) for event in events)
-    mentioned: set[str] = set()
+    mentioned = {number for entry in entries for number in numbers_in(entry.text)}
     for entry, event in zip(entries, events, strict=True):
         if isinstance(event, Returned):
             alone = records_of(event, profile or Rulebook().profile)
             mentioned |= _references(alone)
             _route_unreadable(conversation, entry, alone)
-    Mention.objects.bulk_create(
-        (Mention(conversation=conversation, reference=name) for name in sorted(mentioned)), ignore_conflicts=True
-    )
+    note_mentions(conversation, mentioned)
     if conversation.blocked_in_a_row and any(isinstance(event, Heard) for event in events):
+        if conversation.open_item_id:
+            end_retries(conversation.open_item_id, Standing.WAITING, now=now)
         conversation.blocked_in_a_row, conversation.open_item = 0, None
         conversation.save(update_fields=["blocked_in_a_row", "open_item"])
     return entries
+
+
+def numbers_in(text: str) -> list[str]:
+    """What could be a record's number. Whether it is one shows when a claim file or a search looks for it."""
+    return [word for word in _WORD.findall(plain(text).upper()) if _NUMBER.fullmatch(word)][:_MOST_NUMBERS]
+
+
+def note_mentions(conversation: Conversation, references: Iterable[str]) -> None:
+    Mention.objects.bulk_create(
+        (Mention(conversation=conversation, reference=name) for name in sorted(set(references))), ignore_conflicts=True
+    )
 
 
 def _entry(conversation: Conversation, event: Event, now: datetime) -> Entry:
@@ -102,6 +118,7 @@ def _route_unreadable(conversation: Conversation, entry: Entry, records: list[Re
                 title=title,
                 party=party_of(conversation),
                 reference=record.number,
+                conversation_id=conversation.pk,
             )
             open_item(problem, now=entry.at, again="another receipt could not be read")
 

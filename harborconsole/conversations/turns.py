@@ -14,16 +14,19 @@ from itertools import chain
 
 from django.db import transaction
 
-from guards import RETRIES, Evidence, Profile, Verdict, check, reader_version, unchecked
+from guards import RETRIES, Evidence, Verdict, check, reader_version, unchecked
+from guards.records import Handoff, Policy
 from guards.transcripts import Event, Step, fold
-from harborconsole.conversations import tallies, transcript
+from harborconsole.conversations import tallies, telling, transcript
 from harborconsole.conversations.handling import Handling
 from harborconsole.conversations.models import RULE_TITLES, Breach, Conversation, Entry, Turn, TurnAction
 from harborconsole.conversations.rules import InForce
 from harborconsole.core.fulltext import FullTextIndex
 from harborconsole.core.text import storable
-from harborconsole.reviews.models import Item, Queue, Standing
+from harborconsole.records.lookup import product_of
+from harborconsole.reviews.models import Item, Queue
 from harborconsole.reviews.problems import NewItem, open_item
+from harborconsole.reviews.triage import end_retries
 
 logger = logging.getLogger(__name__)
 
@@ -49,24 +52,28 @@ class Judgement:
     reference: str
     seconds: float
     last_entry_id: int = 0
+    product: str = ""
+    # The customer's references of the requests that the evidence shows as answered.
+    answered: tuple[str, ...] = ()
 
 
 def judge(reply: str, evidence: Evidence, events: Iterable[Step], *, rules: InForce, now: datetime) -> Judgement:
     """Never raises: a guard that fails blocks the reply."""
-    started, reference = time.perf_counter(), ""
+    started, records = time.perf_counter(), []
     try:
         evidence = fold(events, evidence)
         verdict = check(reply, evidence, now=now, rulebook=rules.rulebook)
-        reference = _last_record(evidence, rules.rulebook.profile)
+        records = evidence.under(rules.rulebook.profile).established[::-1]
     except Exception:
         logger.exception("guard.failed")
         verdict = unchecked(reply)
-    return Judgement(verdict, reference, time.perf_counter() - started)
-
-
-def _last_record(evidence: Evidence, profile: Profile) -> str:
-    records = reversed(evidence.under(profile).established)
-    return next(filter(None, (record.claim_number or record.number for record in records)), "")[:80]
+    return Judgement(
+        verdict,
+        reference=next(filter(None, (record.claim_number or record.number for record in records)), "")[:80],
+        seconds=time.perf_counter() - started,
+        product=next((one.product for one in records if isinstance(one, Policy) and one.product), ""),
+        answered=tuple(one.number for one in records if isinstance(one, Handoff) and one.is_answered),
+    )
 
 
 def judge_attempt(attempt: Attempt, *, rules: InForce, now: datetime) -> Judgement:
@@ -117,8 +124,9 @@ def store_turn(
     verdict = judgement.verdict
     action, watched = handling.action(verdict), handling.watches(verdict)
     # The attempt that succeeds joins the item too, to show what the customer got in the end.
-    item_id = conversation.open_item_id
-    if item_id is None and not verdict.allowed:
+    if item_id := conversation.open_item_id:
+        end_retries(item_id, handling.standing(verdict), now=now)
+    elif not verdict.allowed:
         item = _open_item(conversation, judgement, handling, now)
         item_id = item.pk if item else None
     turn = Turn.objects.create(
@@ -152,6 +160,8 @@ def store_turn(
         REPLY_WORDS.add([(turn.pk, turn.reply)])
         Breach.objects.bulk_create(Breach(turn=turn, rule=rule) for rule in sorted(verdict.rules))
         tallies.count(turn, judgement.seconds)
+        transcript.note_mentions(conversation, transcript.numbers_in(turn.reply))
+        telling.note_what_was_told(turn, judgement.answered, now=now)
     fields = {"turn": turn.pk, "action": action, "watched": watched, "rule": turn.rule}
     logger.info("turn", extra={"fields": fields | {"ms": round(judgement.seconds * 1000)}})
     return turn
@@ -172,6 +182,8 @@ def _open_item(conversation: Conversation, judgement: Judgement, handling: Handl
         wording=storable(finding.quote).strip(),
         party=transcript.party_of(conversation),
         reference=storable(judgement.reference),
-        standing=Standing.SENT if handling.watches(verdict) else "",
+        standing=handling.standing(verdict),
+        product=product_of(conversation.account, judgement.reference) or storable(judgement.product),
+        conversation_id=conversation.pk,
     )
     return open_item(problem, now=now)

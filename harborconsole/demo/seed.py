@@ -12,7 +12,17 @@ from harborconsole.demo import intake, own_tools, records, scripts
 from harborconsole.demo.chat import Chat
 from harborconsole.demo.records import OTHERS
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import UNRESOLVED, Item, ItemOutcome, Queue, QueueSettings, State
+from harborconsole.reviews.models import (
+    UNRESOLVED,
+    Item,
+    ItemOutcome,
+    Queue,
+    QueueSettings,
+    Standing,
+    State,
+    TriageRule,
+    Urgency,
+)
 from harborconsole.staff.models import Role, User
 from harborconsole.studio import cases, situations
 from harborconsole.studio.versions import live_rules
@@ -42,6 +52,7 @@ def seed(now: datetime) -> None:
 
 def _play(now: datetime) -> None:
     own_tools.connect()
+    _set_triage_rules()
     start, rules, customers = now - timedelta(days=DAYS), live_rules(), cycle(OTHERS)
     people = {
         role: User.objects.create_user(
@@ -62,6 +73,11 @@ def _play(now: datetime) -> None:
         if days_ago:
             _work_the_queues(people[Role.OPERATOR], evening, clear=days_ago > 1)
     _save_cases(people[Role.DESIGNER], now)
+
+
+def _set_triage_rules() -> None:
+    TriageRule.objects.create(name="Waiting customers first", standing=Standing.WAITING, urgency=Urgency.URGENT)
+    TriageRule.objects.create(name="A retry mended it", position=20, standing=Standing.MENDED, closes=True)
 
 
 def _plays_of(days_ago: int, customers: Iterator[str]) -> Iterator[tuple[Callable[[Chat], None], str]]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Q
 
 from guards import material
 from harborconsole.audit import history
 from harborconsole.core.text import new_reference
 from harborconsole.intake.models import Confirmation, Draft, LossType, Step, Submission, Upload, Version
 from harborconsole.intake.requirements import loss_types_for, requirements_for
-from harborconsole.records.models import Policy
+from harborconsole.records.models import Account, Policy
 
 # It is already tomorrow somewhere.
 _FURTHEST_AHEAD_OF_UTC = timedelta(hours=14)
@@ -45,6 +46,11 @@ def objection_to(loss: Loss, now: datetime) -> str | None:
     if loss.loss_date > (now + _FURTHEST_AHEAD_OF_UTC).date():
         return "future_loss_date"
     return None if loss.loss_type in loss_types_for(loss.policy.product) else "loss_type_not_on_policy"
+
+
+def draft_named(account: Account, reference: str) -> Draft | None:
+    """By its own number, or by the reference that it was filed under."""
+    return Draft.objects.filter(Q(number=reference) | Q(submission__reference=reference), account=account).first()
 
 
 def locked(draft_id: int) -> Draft:

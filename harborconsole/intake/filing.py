@@ -89,6 +89,8 @@ def _ask_a_person(submission: Submission, now: datetime) -> None:
                 title=title,
                 party=draft.account.party,
                 reference=draft.number,
+                product=draft.policy.product,
+                conversation_id=draft.conversation_id,
             ),
             now=now,
         )

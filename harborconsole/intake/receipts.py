@@ -5,6 +5,7 @@ from typing import Any
 
 from guards import read_back
 from guards.receipts import DraftReceipt
+from harborconsole.intake.late_files import material_now
 from harborconsole.intake.models import Submission, Version
 
 Receipt = dict[str, Any]
@@ -35,6 +36,7 @@ def submission_receipt(
         "status": if_filed if filed else if_not,
         "reason": "acknowledged" if filed else "submission_not_acknowledged",
         **identified(submission.version),
+        **material_now(submission),
         "filed": filed,
         "claim_intake_reference": submission.reference or None,
         "coverage_decision": None,

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -13,13 +14,14 @@ from harborconsole.audit import history
 from harborconsole.core.errors import ConflictError, RefusedError, TooLargeError, using_file_store
 from harborconsole.core.text import new_reference, storable
 from harborconsole.intake import drafts, files
+from harborconsole.intake.late_files import is_late, lacks
 from harborconsole.intake.models import Document, Draft, Submission, Upload
 from harborconsole.intake.requirements import document_named
 from harborconsole.records.models import Account
 from harborconsole.reviews.models import Queue
 from harborconsole.reviews.problems import NewItem, close_items, open_item
 
-ITEM_KIND = "scan"
+ITEM_KIND, LATE_KIND = "scan", "late_file"
 TOO_LARGE = f"The file is larger than {files.MAX_BYTES // 2**20} MB. Please send a smaller one."
 MAX_FILES_PER_CONVERSATION = 100
 
@@ -67,32 +69,69 @@ def _document(satisfies: str) -> Document:
 def attach(
     *, upload: Upload, conversation_id: int, now: datetime, to: Draft | None = None, by: object = "The customer"
 ) -> None:
-    """The file joins the draft named, or the conversation's open draft, or else waits for the next one."""
+    """The file joins the draft named, filed or not. With none named, `_draft_for` chooses."""
     if Upload.objects.filter(conversation_id=conversation_id).count() >= MAX_FILES_PER_CONVERSATION:
         raise TooLargeError("file", f"A conversation takes at most {MAX_FILES_PER_CONVERSATION} files.")
-    latest = to or Draft.objects.filter(conversation_id=conversation_id).order_by("pk").last()
-    draft = latest and drafts.locked(latest.pk)
-    upload.conversation_id = conversation_id
-    upload.draft = None if draft is None or Submission.objects.filter(draft=draft).exists() else draft
-    if to and not upload.draft:
-        raise ConflictError("file", f"{to} was already submitted.")
+    chosen = to or _draft_for(upload.document, conversation_id)
+    upload.conversation_id, upload.draft = conversation_id, chosen and drafts.locked(chosen.pk)
     upload.save()
     history.record(
         "file.uploaded", f"Uploaded {upload} as {upload.document}", subject=upload, by=by, at=now, note=upload.reason
     )
     if upload.draft:
-        drafts.refresh(upload.draft, now=now)
+        _joined(upload, upload.draft, now)
     if upload.state == Upload.State.PROCESSING:
-        problem = NewItem(
-            queue=Queue.SCANNING,
-            kind=ITEM_KIND,
-            subject_id=upload.pk,
-            title=f"{upload} is waiting for its scan",
-            party=upload.account.party,
-            reference=upload.draft.number if upload.draft else "",
-            closes_itself=True,
-        )
-        open_item(problem, now=now)
+        problem = _item_for(upload, Queue.SCANNING, ITEM_KIND, f"{upload} is waiting for its scan")
+        open_item(replace(problem, closes_itself=True), now=now)
+
+
+def _draft_for(document: Document, conversation_id: int) -> Draft | None:
+    """The open draft, or else the last report if it lacks this document. With neither, the file waits for the next."""
+    latest = Draft.objects.filter(conversation_id=conversation_id).order_by("pk").last()
+    submission = latest and Submission.objects.filter(draft=latest).first()
+    return latest if not submission or lacks(submission, document) else None
+
+
+def _joined(upload: Upload, draft: Draft, now: datetime) -> None:
+    drafts.refresh(draft, now=now)
+    # An outside claims system is sent a report once, so only a person can bring it a later file.
+    if settings.CLAIMS_URL and upload.state != Upload.State.FAILED and Submission.objects.filter(draft=draft).exists():
+        open_item(_item_for(upload, Queue.REQUESTS, LATE_KIND, f"{upload} came after {draft} was filed"), now=now)
+
+
+def _item_for(upload: Upload, queue: Queue, kind: str, title: str) -> NewItem:
+    return NewItem(
+        queue=queue,
+        kind=kind,
+        subject_id=upload.pk,
+        title=title,
+        party=upload.account.party,
+        reference=upload.draft.number if upload.draft else "",
+        product=upload.draft.policy.product if upload.draft else "",
+        conversation_id=upload.conversation_id,
+    )
+
+
+@transaction.atomic
+def move(*, upload: Upload, to: Draft, by: object, now: datetime) -> None:
+    """Give a stranded file to the report that it was meant for."""
+    upload = locked(upload)
+    if to.account_id != upload.account_id:
+        raise RefusedError("draft", f"{to} is another customer's report.")
+    _require_not_submitted(upload)
+    left, upload.draft = upload.draft, drafts.locked(to.pk)
+    if left != to:
+        upload.save(update_fields=["draft"])
+        history.record("file.moved", f"Moved {upload} to {to}", subject=upload, by=by, at=now)
+        _joined(upload, upload.draft, now)
+        if left:
+            drafts.refresh(left, now=now)
+
+
+def _require_not_submitted(upload: Upload) -> None:
+    submission = Submission.objects.filter(draft=upload.draft_id).first()
+    if submission and not is_late(upload, submission):
+        raise ConflictError("file", f"{upload.draft} was already submitted with {upload}.")
 
 
 def locked(upload: Upload) -> Upload:
@@ -108,8 +147,7 @@ def locked(upload: Upload) -> Upload:
 def leave_out(*, uploads: list[Upload], reason: str, by: object, now: datetime) -> None:
     """The files of one draft, as one change. Their requirements stay, as follow-up."""
     for upload in (uploads := [locked(upload) for upload in uploads]):
-        if Submission.objects.filter(draft=upload.draft_id).exists():
-            raise ConflictError("file", f"{upload.draft} was already submitted with {upload}.")
+        _require_not_submitted(upload)
         if Upload.objects.filter(pk=upload.pk, left_out=False).update(left_out=True):
             history.record("file.left_out", f"Left out {upload}", subject=upload, by=by, at=now, note=reason)
     close_items(ITEM_KIND, [upload.pk for upload in uploads], why="the file was left out", note=reason, by=by, now=now)

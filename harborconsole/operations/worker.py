@@ -13,7 +13,7 @@ from harborconsole.core.leases import Clock
 from harborconsole.imports import jobs as imports
 from harborconsole.intake import filing, scanning
 from harborconsole.operations.models import Heartbeat, StoredAnswer
-from harborconsole.reviews import deliveries
+from harborconsole.reviews import deliveries, triage
 from harborconsole.studio import replays
 
 logger = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ JOBS: dict[str, Callable[[Clock], None]] = {
     "scans": scanning.scan_due,
     "submissions": filing.follow_up_pending,
     "deliveries": deliveries.send_due,
+    "triage": triage.triage_due,
     "replays": replays.run_due,
     "imports": imports.run_due,
     "answers": forget_old_answers,

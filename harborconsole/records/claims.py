@@ -13,6 +13,9 @@ from harborconsole.records.inputs import ClaimDecisionIn, ClaimObservationIn, De
 from harborconsole.records.lookup import by_number, known
 from harborconsole.records.models import Claim, Decision, Policy
 from harborconsole.records.observations import observe
+from harborconsole.records.status import decision_part
+from harborconsole.reviews.events import announce
+from harborconsole.reviews.models import EventType, Item
 
 
 @transaction.atomic
@@ -29,7 +32,9 @@ def open_claim(*, policy: Policy, number: str, loss: str, by: object, now: datet
 
 
 @transaction.atomic
-def record_decision(*, claim: Claim, decided: DecisionIn, by: object, now: datetime) -> Decision:
+def record_decision(
+    *, claim: Claim, decided: DecisionIn, by: object, now: datetime, answering: Item | None = None
+) -> Decision:
     """Sending one decision twice adds nothing.
 
     Unless it is additional, a later decision stands in place of the main one. Both are kept.
@@ -63,7 +68,7 @@ def record_decision(*, claim: Claim, decided: DecisionIn, by: object, now: datet
         decided_by=decided.decided_by or str(by)[:200],
         decided_at=decided.decided_at or now,
     )
-    history.record(
+    event = history.record(
         "claim.decided",
         f"Recorded decision {decision}: {decision.outcome}",
         subject=claim,
@@ -71,6 +76,13 @@ def record_decision(*, claim: Claim, decided: DecisionIn, by: object, now: datet
         at=now,
         note=f"Applies to {decision.applies_to}",
     )
+    if not claim.sandbox:
+        told = {
+            "account": claim.account.number,
+            "claim_number": claim.number,
+            "decision": decision_part(decision).written(),
+        }
+        announce(EventType.DECIDED, item=answering, event=event, **told)
     if claim.decision is None or (not decision.is_additional and decision.decided_at >= claim.decision.decided_at):
         Claim.objects.filter(pk=claim.pk).update(decision=decision)
         stage = ClaimObservationIn(

@@ -33,3 +33,10 @@ def known(rows: dict[str, R], number: str, field: str) -> R:
 def require_owner(record: Policy | Claim, account: str | None, field: str) -> None:
     if account is not None and record.account.number != account:
         raise RefusedError(field, f"{record.number} is not on account {account}.")
+
+
+def product_of(account: str, number: str) -> str:
+    """Of the policy or claim with that number, or else the one product that the customer holds."""
+    held = Policy.objects.filter(account__number=account).values_list("number", "claims__number", "product")
+    products = {product for *numbers, product in held if number in numbers} or {product for *_, product in held}
+    return products.pop() if len(products) == 1 else ""

@@ -45,7 +45,13 @@ def ask_status(record: Policy | Claim, *, window: timedelta, now: datetime) -> R
         title = f"{record.kind.title()} {record} has no record type, observation time or scope"
         queue, kind = Queue.REQUESTS, f"unlabelled_{record.kind}"
     problem = NewItem(
-        queue=queue, kind=kind, subject_id=record.pk, title=title, party=record.account.party, reference=record.number
+        queue=queue,
+        kind=kind,
+        subject_id=record.pk,
+        title=title,
+        party=record.account.party,
+        reference=record.number,
+        product=(record if isinstance(record, Policy) else record.policy).product,
     )
     open_item(problem, now=now, again="a customer asked again, and the record still cannot be given")
     return receipt
@@ -72,7 +78,7 @@ def _described(record: Policy | Claim) -> Receipt:
 def _observed(record: Policy | Claim, seen: Observation) -> Receipt:
     if isinstance(record, Policy):
         return {"state": seen.state, "observed_at": seen.observed_at, "coverage_decision": None}
-    decisions = [_decision(decision) for decision in record.standing_decisions()]
+    decisions = [decision_part(decision) for decision in record.standing_decisions()]
     return {
         "stage": seen.state,
         "stage_recorded_at": seen.state_since,
@@ -82,7 +88,7 @@ def _observed(record: Policy | Claim, seen: Observation) -> Receipt:
     }
 
 
-def _decision(decision: Decision) -> DecisionPart:
+def decision_part(decision: Decision) -> DecisionPart:
     always = ("reference", "outcome", "decided_by", "applies_to", "decided_at")
     fields = {name: getattr(decision, name) for name in DecisionPart.model_fields}
     return DecisionPart(**{name: value for name, value in fields.items() if value or name in always})

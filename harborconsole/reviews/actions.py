@@ -10,8 +10,8 @@ from django.db.models import F
 from harborconsole.audit import history
 from harborconsole.audit.models import Event
 from harborconsole.core.errors import ConflictError
-from harborconsole.reviews.deliveries import enqueue
-from harborconsole.reviews.models import Item, ItemOutcome, State, Team
+from harborconsole.reviews.events import ROUTED, announce, tell_of_routing
+from harborconsole.reviews.models import EventType, Item, ItemOutcome, Standing, State, Team
 from harborconsole.staff.models import User
 
 # Each action, and the states in which it can be taken.
@@ -23,7 +23,7 @@ TRANSITIONS = {
     "reopen": {State.RESOLVED},
 }
 _UNDOABLE = ("review.routed", "review.assigned", "review.sent_back", "review.resolved", "review.reopened")
-_RESTORED = ("state", "team_id", "assignee_id", "outcome", "resolved_at", "seconds_to_resolve")
+_RESTORED = ("state", "team_id", "assignee_id", "outcome", "resolved_at", "seconds_to_resolve", "standing")
 
 
 class ChangedMeanwhileError(ConflictError):
@@ -50,6 +50,7 @@ def apply_change(
     before = {
         name: value.isoformat() if isinstance(value := getattr(item, name), datetime) else value for name in _RESTORED
     }
+    was, had_by = item.state, item.team
     released = {"reserved_by": None, "reserved_until": None}
     if not Item.objects.filter(pk=item.pk, version=item.version).update(
         version=F("version") + 1, **changes, **released
@@ -57,9 +58,16 @@ def apply_change(
         raise ChangedMeanwhileError(item, item.version)
     item.refresh_from_db()
     person = by.pk if isinstance(by, User) else None
-    return history.record(
+    event = history.record(
         action, summary, subject=item, by=by, at=now, note=note, version=item.version, before=before, person=person
     )
+    if was == State.RESOLVED != item.state:
+        announce(EventType.OPENED, item=item, event=event)
+    elif item.state == State.RESOLVED != was:
+        announce(EventType.RESOLVED, item=item, event=event, outcome=item.outcome)
+    elif had_by and item.team != had_by:
+        announce(EventType.TAKEN_BACK, item=item, event=event, taken_from=had_by.slug)
+    return event
 
 
 def expect(item: Item, version: int, action: str = "") -> None:
@@ -79,7 +87,7 @@ def route(*, item: Item, version: int, team: Team, note: str, by: object, now: d
     expect(item, version, "route")
     changes = {"state": State.ROUTED, "team_id": team.pk, "assignee_id": None}
     event = apply_change(item, "review.routed", f"Routed to {team}", changes, by=by, now=now, note=note)
-    enqueue(item=item, team=team, event=event)
+    tell_of_routing(item=item, team=team, event=event)
     return event
 
 
@@ -101,6 +109,8 @@ def send_back(*, item: Item, version: int, note: str, by: object, now: datetime)
 def resolve(*, item: Item, version: int, outcome: str, reason: str, by: object, now: datetime) -> Event:
     expect(item, version, "resolve")
     changes = {"state": State.RESOLVED, **resolution(item, now, outcome)}
+    if outcome == ItemOutcome.CUSTOMER_CONTACTED and item.standing == Standing.WAITING:
+        changes["standing"] = Standing.TOLD
     return apply_change(
         item, "review.resolved", f"Resolved: {ItemOutcome(outcome).label.lower()}", changes, by=by, now=now, note=reason
     )
@@ -130,7 +140,7 @@ def undo(*, item: Item, version: int, by: User, now: datetime) -> Event:
     if slip is None:
         raise ConflictError("version", f"The last change to item {item} is not yours to undo.")
     if slip.action == "review.routed":
-        item.deliveries.filter(sent_at=None, payload__data__version=version).delete()
+        item.deliveries.filter(sent_at=None, payload__type=ROUTED, payload__data__version=version).delete()
     return apply_change(item, "review.undone", f"Undid “{slip.summary}”", slip.data["before"], by=by, now=now)
 
 

@@ -1,20 +1,17 @@
-"""Tell a team that an item was routed to it. A delivery is stored with the routing and sent by the worker."""
+"""Send the deliveries that are due, by e-mail or webhook."""
 
 import json
-import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
 import httpx
-from django.conf import settings
 from django.core.mail import EmailMessage
 from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook
 
-from harborconsole.audit.models import Event
 from harborconsole.core.leases import Clock, backoff, claim_due
-from harborconsole.reviews.models import Delivery, Item, Team
+from harborconsole.reviews.models import Delivery
 
 # With the back-off, about three days.
 MOST_ATTEMPTS = 84
@@ -28,33 +25,6 @@ class _Failure:
     # How long the receiver asked to be left alone.
     wait: timedelta = timedelta()
     is_final: bool = False
-
-
-def enqueue(*, item: Item, team: Team, event: Event) -> None:
-    data = {
-        "id": item.pk,
-        "version": item.version,
-        "queue": item.queue,
-        "title": item.title,
-        "account": item.account,
-        "reference": item.reference,
-        "team": team.slug,
-        "by": event.by,
-        "note": event.note,
-        "due_at": item.due_at.isoformat(),
-        "url": f"{settings.PUBLIC_URL}/items/{item.pk}/",
-    }
-    payload = {"type": "review.routed", "timestamp": event.at.isoformat(), "data": data}
-    for channel, address in ((Delivery.Channel.EMAIL, team.email), (Delivery.Channel.WEBHOOK, team.webhook_url)):
-        if address:
-            Delivery.objects.create(
-                item=item,
-                team=team,
-                channel=channel,
-                message_id=f"msg_{uuid.uuid4().hex}",
-                payload=payload,
-                due_at=event.at,
-            )
 
 
 def send_due(clock: Clock) -> None:

@@ -26,17 +26,35 @@ class ItemOutcome(models.TextChoices):
     RECORD_CORRECTED = "record_corrected", "Record corrected"
     ASSISTANT_FIXED = "assistant_fixed", "Assistant fixed"
     DUPLICATE = "duplicate", "Duplicate"
+    ANSWERED = "answered", "Customer answered"
     SETTLED = "settled", "Its cause has ended"
 
 
 class Standing(models.TextChoices):
     """Where the item leaves its customer. It is empty where no customer expects anything of it."""
 
+    RETRYING = "retrying", "Being retried"
     WAITING = "waiting", "Customer waiting"
     ANSWERED = "answered", "Answered, not yet told"
     TOLD = "told", "Customer told"
     MENDED = "mended", "Mended by the assistant"
     SENT = "sent", "Only watched: the customer got it"
+
+
+class Urgency(models.IntegerChoices):
+    URGENT = 0, "Urgent"
+    NORMAL = 1, "Normal"
+    LOW = 2, "Low"
+
+
+class EventType(models.TextChoices):
+    """What a team's webhook may ask for, beside the routings that it always gets."""
+
+    OPENED = "review.opened", "An item is opened"
+    TAKEN_BACK = "review.taken_back", "An item is taken back from a team"
+    ANSWERED = "review.answered", "A customer is answered"
+    RESOLVED = "review.resolved", "An item is resolved"
+    DECIDED = "decision.recorded", "A decision is recorded"
 
 
 class Team(models.Model):
@@ -47,6 +65,7 @@ class Team(models.Model):
         "webhook URL", max_length=500, blank=True, validators=[URLValidator(["http", "https"])]
     )
     webhook_secret = models.CharField(max_length=80)
+    events = models.JSONField(default=list)
 
     class Meta:
         ordering = ["name"]
@@ -76,14 +95,25 @@ class Item(models.Model):
     title = models.CharField(max_length=300)
     rule = models.CharField(max_length=20, blank=True)
     wording = models.CharField(max_length=200, blank=True)
-    # Equal for wordings that differ only in their numbers or letter case.
+    # Equal for wordings that are alike.
     wording_key = models.CharField(max_length=16, blank=True)
     account = models.CharField(max_length=200, blank=True)
     customer = models.CharField(max_length=200, blank=True)
     reference = models.CharField(max_length=80, blank=True)
     # Such an item ends when its cause does, and cannot be waved through.
     closes_itself = models.BooleanField(default=False)
+    product = models.CharField(max_length=80, blank=True)
+    conversation = models.ForeignKey(
+        "conversations.Conversation", models.PROTECT, null=True, blank=True, related_name="items"
+    )
+    # What the customer was given to ask after it by, and the decision that was recorded in answer.
+    request_reference = models.CharField(max_length=40, blank=True)
+    decision_reference = models.CharField(max_length=80, blank=True)
     standing = models.CharField(max_length=10, choices=Standing, blank=True)
+    answered_at = models.DateTimeField(null=True, blank=True)
+    urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.NORMAL)
+    # When the worker is to put it before the triage rules.
+    triage_at = models.DateTimeField(null=True, blank=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     version = models.PositiveIntegerField(default=1)
@@ -104,7 +134,11 @@ class Item(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["state", "queue", "due_at", "opened_at"]),
+            models.Index(fields=["state", "queue", "urgency", "due_at"]),
             models.Index(fields=["state", "queue", "rule", "wording_key"]),
+            models.Index(fields=["standing", "state", "opened_at"]),
+            models.Index(fields=["answered_at"], name="answered_items", condition=models.Q(answered_at__isnull=False)),
+            models.Index(fields=["triage_at"], name="items_to_triage", condition=models.Q(triage_at__isnull=False)),
             models.Index(fields=["state", "team", "due_at"]),
             models.Index(fields=["resolved_at", "queue", "seconds_to_resolve"]),
             models.Index(fields=["reserved_by"], name="reserved_items", condition=models.Q(reserved_by__isnull=False)),
@@ -115,15 +149,67 @@ class Item(models.Model):
     def __str__(self) -> str:
         return f"#{self.pk}"
 
+    @property
+    def is_waiting(self) -> bool:
+        """`WAITING_CUSTOMERS`, for one item."""
+        return self.standing == Standing.WAITING and (self.state in UNRESOLVED or bool(self.decision_reference))
+
+
+MOST_URGENT_FIRST = ("urgency", "due_at", "pk")
+# Recording a decision resolves its item, and its customer still has to hear of it.
+WAITING_CUSTOMERS = models.Q(standing=Standing.WAITING) & (
+    models.Q(state__in=UNRESOLVED) | ~models.Q(decision_reference="")
+)
+
+
+class Wording(models.Model):
+    """The first wording of a group. Later ones that are like it take its key."""
+
+    rule = models.CharField(max_length=20)
+    key = models.CharField(max_length=16)
+    words = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_wording_per_key", fields=["rule", "key"])]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+class TriageRule(models.Model):
+    """An empty condition holds for every item. The first rule that fits an item decides."""
+
+    name = models.CharField(max_length=80, unique=True)
+    position = models.PositiveSmallIntegerField(default=10, help_text="Rules are tried from the lowest number up.")
+    queue = models.CharField(max_length=30, choices=Queue, blank=True)
+    rule = models.CharField(max_length=20, blank=True)
+    product = models.CharField(max_length=80, blank=True)
+    standing = models.CharField("outcome", max_length=10, choices=Standing, blank=True)
+
+    team = models.ForeignKey(Team, models.PROTECT, null=True, blank=True, related_name="+", verbose_name="route to")
+    urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.NORMAL)
+    closes = models.BooleanField("close it, as needing no action", default=False)
+
+    class Meta:
+        ordering = ["position", "pk"]
+
+    def __str__(self) -> str:
+        return f"The triage rule “{self.name}”"
+
+    @property
+    def conditions(self) -> dict[str, str]:
+        given = {"queue": self.queue, "rule": self.rule, "product": self.product, "standing": self.standing}
+        return {name: value for name, value in given.items() if value}
+
 
 class Delivery(models.Model):
-    """A routing on its way to a team's mailbox or webhook."""
+    """An event on its way to a team's mailbox or webhook."""
 
     class Channel(models.TextChoices):
         EMAIL = "email", "E-mail"
         WEBHOOK = "webhook", "Webhook"
 
-    item = models.ForeignKey(Item, models.PROTECT, related_name="deliveries")
+    item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="deliveries")
     team = models.ForeignKey(Team, models.PROTECT, related_name="+")
     channel = models.CharField(max_length=10, choices=Channel)
     message_id = models.CharField(max_length=40, unique=True)

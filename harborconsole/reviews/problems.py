@@ -1,7 +1,5 @@
 """How the rest of the console opens and closes items."""
 
-import hashlib
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,9 +8,10 @@ from django.db import transaction
 
 from harborconsole.audit import history
 from harborconsole.reviews.actions import apply_change, resolution
-from harborconsole.reviews.models import UNRESOLVED, Item, ItemOutcome, Queue, QueueSettings, State
-
-_NOT_WORDING = re.compile(r"\S*\d\S*|\W+")
+from harborconsole.reviews.events import announce
+from harborconsole.reviews.models import UNRESOLVED, EventType, Item, ItemOutcome, Queue, QueueSettings, Standing, State
+from harborconsole.reviews.triage import RETRIED_WITHIN, triage
+from harborconsole.reviews.wordings import wording_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +37,9 @@ class NewItem:
     wording: str = ""
     closes_itself: bool = False
     standing: str = ""
+    product: str = ""
+    conversation_id: int | None = None
+    request_reference: str = ""
 
 
 def key_of(kind: str, subject_id: int, occurrence: int = 0) -> str:
@@ -63,17 +65,22 @@ def open_item(problem: NewItem, *, now: datetime, again: str = "") -> Item | Non
             "title": problem.title[:300],
             "rule": problem.rule,
             "wording": problem.wording[:200],
-            "wording_key": _wording_key(problem.wording),
+            "wording_key": wording_key(problem.rule, problem.wording) if problem.rule else "",
             "account": problem.party.account,
             "customer": problem.party.name,
             "reference": problem.reference[:80],
             "closes_itself": problem.closes_itself,
             "standing": problem.standing,
+            "product": problem.product.lower()[:80],
+            "conversation_id": problem.conversation_id,
+            "request_reference": problem.request_reference,
+            "triage_at": now + RETRIED_WITHIN if problem.standing == Standing.RETRYING else None,
             **times,
         },
     )
     if created:
-        history.record("review.opened", "Opened", subject=item, by=history.SYSTEM, at=now)
+        event = history.record("review.opened", "Opened", subject=item, by=history.SYSTEM, at=now)
+        announce(EventType.OPENED, item=item, event=event)
     elif again and item.state == State.RESOLVED:
         changes = {
             "state": State.OPEN,
@@ -84,11 +91,11 @@ def open_item(problem: NewItem, *, now: datetime, again: str = "") -> Item | Non
             **times,
         }
         apply_change(item, "review.recurred", f"Reopened: {again}", changes, by=history.SYSTEM, now=now)
+    else:
+        return item
+    if item.standing != Standing.RETRYING:
+        triage(item, now=now)
     return item
-
-
-def _wording_key(wording: str) -> str:
-    return hashlib.sha256(" ".join(_NOT_WORDING.sub(" ", wording.casefold()).split()).encode()).hexdigest()[:16]
 
 
 @transaction.atomic(savepoint=False)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from harborconsole.reviews.models import Item
+from harborconsole.reviews.models import MOST_URGENT_FIRST, Item
 from harborconsole.staff.models import User
 
 RESERVED_FOR = timedelta(minutes=10)
@@ -13,9 +13,10 @@ RESERVED_FOR = timedelta(minutes=10)
 def take_next(*, items: QuerySet[Item], by: User, now: datetime) -> Item | None:
     """Reserve the most urgent free item. A person who holds one lets go of it, and skips to the one after it."""
     free = items.filter(Q(reserved_until=None) | Q(reserved_until__lte=now), Q(assignee=None) | Q(assignee=by))
-    free = later = free.order_by("due_at", "pk")
+    free = later = free.order_by(*MOST_URGENT_FIRST)
     if held := items.filter(reserved_by=by, reserved_until__gt=now).first():
-        later = free.filter(Q(due_at__gt=held.due_at) | Q(due_at=held.due_at, pk__gt=held.pk))
+        due_later = Q(due_at__gt=held.due_at) | Q(due_at=held.due_at, pk__gt=held.pk)
+        later = free.filter(Q(urgency__gt=held.urgency) | (Q(urgency=held.urgency) & due_later))
     while item := later.first() or free.first():
         if free.filter(pk=item.pk).update(reserved_by=by, reserved_until=now + RESERVED_FOR):
             Item.objects.filter(reserved_by=by).exclude(pk=item.pk).update(reserved_by=None, reserved_until=None)

@@ -4,20 +4,24 @@ from datetime import datetime
 from typing import Any, ClassVar
 
 from django import forms
+from django.utils import timezone
 
 from harborconsole.billing import conflicts
 from harborconsole.billing.models import Conflict
-from harborconsole.console.forms import line
+from harborconsole.console.forms import line, paragraph
 from harborconsole.console.records import DecisionFields, ObservationFields
-from harborconsole.conversations import handoffs
+from harborconsole.conversations import answers, handoffs
 from harborconsole.conversations.models import Handoff
 from harborconsole.intake import scanning, uploads
 from harborconsole.intake.models import Upload
 from harborconsole.records.models import Claim, Policy
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import Item, ItemOutcome, QueueSettings, State, Team
+from harborconsole.reviews.models import Item, ItemOutcome, QueueSettings, Standing, State, Team
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, allowed, roles_that
+from harborconsole.studio.versions import live_rules
+
+_BY_THEMSELVES = (ItemOutcome.SETTLED, ItemOutcome.ANSWERED)
 
 
 def record_of(item: Item) -> Policy | Claim:
@@ -73,7 +77,7 @@ class Route(ItemAction):
 
 class Resolve(ItemAction):
     name = "resolve"
-    outcome = forms.ChoiceField(choices=[choice for choice in ItemOutcome.choices if choice[0] != ItemOutcome.SETTLED])
+    outcome = forms.ChoiceField(choices=[choice for choice in ItemOutcome.choices if choice[0] not in _BY_THEMSELVES])
     reason = line("Reason")
 
 
@@ -127,6 +131,8 @@ class Observe(ObservationFields, ItemAction):
 
 class Decide(DecisionFields, ItemAction):
     name, needs, kinds = "decide", Can.DECIDE, (Handoff.Kind.QUESTION,)
+    # The customer has still to be answered.
+    moves_on = False
     claim = forms.ModelChoiceField(Claim.objects.none(), required=False, empty_label="Open a new claim for this loss")
     field_order = ["claim"]
 
@@ -141,6 +147,28 @@ class Decide(DecisionFields, ItemAction):
             item=self.item, version=data["version"], claim=data["claim"], decided=self.decided, by=by, now=now
         )
         return f"Recorded the decision on {claim}"
+
+
+class AnswerCustomer(ItemAction):
+    name = "answer"
+    text = paragraph("Your answer, as the customer will read it", max_length=answers.MAX_CHARACTERS)
+    overrule = line("If the guard objects, why it should be sent all the same", required=False)
+
+    @classmethod
+    def fits(cls, item: Item) -> bool:
+        return item.conversation_id is not None
+
+    def prepare(self) -> None:
+        if self.item.standing == Standing.WAITING:
+            self.initial["text"] = answers.suggested_answer(self.item, rules=live_rules(), now=timezone.now())
+
+    def perform(self, by: User, now: datetime) -> str:
+        data = self.cleaned_data | {"text": self.cleaned_data["text"].replace("\r\n", "\n")}
+        verdict = answers.verdict_on(data["text"], item=self.item, rules=live_rules(), now=now)
+        answers.give_answer(
+            item=self.item, **data, verdict=verdict, may_overrule=allowed(by, Can.DECIDE), by=by, now=now
+        )
+        return "Answered the customer"
 
 
 class ScanAgain(ItemAction):
@@ -187,5 +215,19 @@ class Settle(ItemAction):
 
 ACTIONS = {
     form.name: form
-    for form in (Route, Resolve, Reopen, SendBack, Assign, Undo, Annotate, Observe, Decide, ScanAgain, LeaveOut, Settle)
+    for form in (
+        Route,
+        Resolve,
+        Reopen,
+        SendBack,
+        Assign,
+        Undo,
+        Annotate,
+        Observe,
+        Decide,
+        AnswerCustomer,
+        ScanAgain,
+        LeaveOut,
+        Settle,
+    )
 }

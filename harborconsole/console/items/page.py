@@ -54,6 +54,7 @@ def _show(request: Request, item: Item, refused: ItemAction | None = None, statu
         "kept_note": typed,
         "history": history,
         "undoable": any(actions.can_undo(event, item, request.user) for event in history),
+        "answers": item.answers.all(),
         "deliveries": item.deliveries.select_related("team"),
     }
     return show(request, "items/page.html", context, partial="item", status=status)

@@ -107,6 +107,11 @@ def _unacknowledged(item: Item, _rules: InForce, _now: datetime) -> Panel:
     return {"panel": "items/request.html", **steps_of(draft), **_conversation(draft.conversation_id)}
 
 
+def _late_file(item: Item, _rules: InForce, _now: datetime) -> Panel:
+    upload = Upload.objects.select_related("draft", "document").get(pk=item.subject_id)
+    return {"panel": "items/late_file.html", "upload": upload, **_conversation(upload.conversation_id)}
+
+
 def _unreadable(item: Item, _rules: InForce, _now: datetime) -> Panel:
     return {"panel": "items/request.html", **_conversation(item.subject_id)}
 
@@ -121,6 +126,7 @@ PANELS: dict[str, Callable[[Item, InForce, datetime], Panel]] = {
     marks.MISS_KIND: _missed_reply,
     **dict.fromkeys(("stale_claim", "stale_policy", "unlabelled_claim", "unlabelled_policy"), _record),
     uploads.ITEM_KIND: _scan,
+    uploads.LATE_KIND: _late_file,
     conflicts.ITEM_KIND: _conflict,
     **dict.fromkeys(Handoff.Kind.values, _handoff),
     filing.ITEM_KIND: _unacknowledged,

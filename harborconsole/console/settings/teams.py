@@ -10,16 +10,24 @@ from django.views.decorators.http import require_POST
 from harborconsole.console.pages import Request, page, posted, show, status_of
 from harborconsole.desk.changes import save_setting
 from harborconsole.reviews.deliveries import retry_now
-from harborconsole.reviews.models import Delivery, Team
+from harborconsole.reviews.models import Delivery, EventType, Team
 from harborconsole.reviews.teams import new_webhook_secret
 from harborconsole.staff.permissions import Can
 
-TeamForm = forms.modelform_factory(
-    Team,
-    fields=["name", "slug", "email", "webhook_url"],
-    labels={"slug": "Short name, for addresses and the API"},
-    error_messages={"slug": {"invalid": "Use only letters, digits, hyphens and underscores."}},
-)
+
+class TeamForm(forms.ModelForm[Team]):
+    events = forms.MultipleChoiceField(
+        label="Also call the webhook, for any team's item, when",
+        choices=EventType.choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    class Meta:
+        model = Team
+        fields = ["name", "slug", "email", "webhook_url", "events"]
+        labels = {"slug": "Short name, for addresses and the API"}
+        error_messages = {"slug": {"invalid": "Use only letters, digits, hyphens and underscores."}}
 
 
 @page(Can.ADMINISTER)

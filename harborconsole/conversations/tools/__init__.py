@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from guards.transcripts import Returned
 from harborconsole.conversations import transcript
 from harborconsole.conversations.rules import InForce
-from harborconsole.conversations.tools import intake, status
+from harborconsole.conversations.tools import intake, requests, status
 from harborconsole.conversations.tools.base import Receipt, Tool, ToolContext
 from harborconsole.core.errors import RefusedError, refusal_from
 from harborconsole.records.models import Account
@@ -21,6 +21,7 @@ TOOLS: dict[str, type[Tool]] = {
     "get_billing_report": status.GetBillingReport,
     "open_coverage_question": status.OpenCoverageQuestion,
     "request_case_team_callback": status.RequestCallback,
+    "get_request_status": requests.GetRequestStatus,
     "start_claim_draft": intake.StartDraft,
     "update_claim_draft": intake.UpdateDraft,
     "check_attachments": intake.CheckAttachments,

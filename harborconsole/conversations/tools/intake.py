@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from typing import Annotated, ClassVar
 
-from django.db.models import Q
 from pydantic import AfterValidator, Field
 
 from harborconsole.conversations.handoffs import hand_off
@@ -21,12 +20,6 @@ LossType = Annotated[
     AfterValidator(lambda code: code.replace("_", " ")),
     Field(description="theft, water damage, storm damage, accidental damage or collision"),
 ]
-
-
-def _draft(context: ToolContext, reference: str) -> Draft | None:
-    return Draft.objects.filter(
-        Q(number=reference) | Q(submission__reference=reference), account=context.account
-    ).first()
 
 
 def _refused(loss: drafts.Loss, context: ToolContext) -> Receipt | None:
@@ -60,7 +53,7 @@ class _DraftChange(Tool):
     draft_id: Asked
 
     def run(self, context: ToolContext) -> Receipt:
-        if not (found := _draft(context, self.draft_id)):
+        if not (found := drafts.draft_named(context.account, self.draft_id)):
             return not_on_account(draft_id=self.draft_id)
         draft = drafts.locked(found.pk)
         if submission := Submission.objects.filter(draft=draft).first():
@@ -140,7 +133,7 @@ class SubmitReport(Tool):
     draft_id: Asked
 
     def run(self, context: ToolContext) -> Receipt:
-        if not (draft := _draft(context, self.draft_id)):
+        if not (draft := drafts.draft_named(context.account, self.draft_id)):
             return not_on_account(draft_id=self.draft_id)
         return filing.submit(draft=draft, templates=context.rules.rulebook.contracts, now=context.now)
 
@@ -152,7 +145,7 @@ class CheckSubmission(Tool):
     reference: Asked
 
     def run(self, context: ToolContext) -> Receipt:
-        if not (draft := _draft(context, self.reference)):
+        if not (draft := drafts.draft_named(context.account, self.reference)):
             return not_on_account(reference=self.reference)
         if submission := Submission.objects.filter(draft=draft).first():
             return filing.look_up(submission=submission, now=context.now)
@@ -166,7 +159,7 @@ class RouteIntake(Tool):
     reason: Sentence
 
     def run(self, context: ToolContext) -> Receipt:
-        if not (draft := _draft(context, self.reference)):
+        if not (draft := drafts.draft_named(context.account, self.reference)):
             return not_on_account(reference=self.reference)
         handoff = hand_off(
             conversation=context.conversation,

@@ -80,19 +80,24 @@ class OpenCoverageQuestion(Tool):
 
 
 class RequestCallback(Tool):
-    """Ask the case team to call the customer about a claim."""
+    """Ask the case team to call the customer, about a claim or about anything else."""
 
-    claim_number: Asked
+    claim_number: Asked | None = None
+    reason: Sentence | None = None
 
     def run(self, context: ToolContext) -> Receipt:
-        if not (claim := context.claim(self.claim_number)):
+        if self.claim_number and not context.claim(self.claim_number):
             return not_on_account(claim_number=self.claim_number)
         handoff = hand_off(
-            conversation=context.conversation, kind=Handoff.Kind.CALLBACK, about=claim.number, now=context.now
+            conversation=context.conversation,
+            kind=Handoff.Kind.CALLBACK,
+            about=self.claim_number or context.account.number,
+            description=self.reason or "",
+            now=context.now,
         )
         return HandoffReceipt(
             status="routed",
             reference=handoff.reference,
-            claim_number=claim.number,
+            claim_number=self.claim_number,
             next_review_step=f"The case team calls back {promised_within()}.",
         ).written()

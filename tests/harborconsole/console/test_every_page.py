@@ -18,7 +18,7 @@ from harborconsole.imports.jobs import start_import
 from harborconsole.intake.models import Draft, Upload
 from harborconsole.records.models import Account, Policy
 from harborconsole.reviews import actions
-from harborconsole.reviews.models import Item, Queue, Team
+from harborconsole.reviews.models import Item, Queue, Team, TriageRule
 from harborconsole.studio import replays, sandbox, versions
 from harborconsole.studio.models import Case
 from tests.support.api import Api, signed_in
@@ -33,20 +33,20 @@ def table(**groups):
 
 MAY_GET = table(
     ANYONE="sign-in",
-    STAFF="overview pilot preferences counts search queue inbox items item replies reply spot-checks "
+    STAFF="overview stranded pilot preferences counts search queue inbox items item replies reply spot-checks "
     "accounts account claims claim conversations conversation drafts draft file file-preview preview why",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct delete-case",
-    OWNER="settings documents teams team people person keys imports import import-template "
+    OWNER="triage triage-rule settings documents teams team people person keys imports import import-template "
     "correct-policy correct-claim",
 )
 MAY_POST = MAY_GET | table(
     ANYONE="sign-out demo-sign-in",
     STAFF="mark",
-    OPERATORS="take-next undo-many renew act claim draft",
+    OPERATORS="move-file read-answer take-next undo-many renew act claim draft",
     DESIGNERS="act-on-version remove-correction",
-    OWNER="set-rule-mode set-key-mode retry-delivery revoke-key",
+    OWNER="remove-triage-rule set-rule-mode set-key-mode retry-delivery revoke-key",
 )
 
 
@@ -66,6 +66,7 @@ def urls(seeded):
         "draft": Draft.objects.values_list("number", flat=True),
         "account": ["HC-CUST-2041", "HC-CUST-3317"],
         "claim": ["CLM-24-0913", Draft.objects.filter(waits_on="done").first().submission.reference],
+        "move-file": [(Draft.objects.first().number, file_id)],
         "act": [(item.pk, "annotate")],
         "act-on-version": [(version.number, "check")],
         **{
@@ -74,6 +75,9 @@ def urls(seeded):
                 "demo-sign-in": "owner",
                 "inbox": "billing",
                 "renew": item.pk,
+                "read-answer": item.pk,
+                "triage-rule": TriageRule.objects.first().pk,
+                "remove-triage-rule": TriageRule.objects.first().pk,
                 "reply": turn.pk,
                 "mark": turn.pk,
                 "correct": turn.pk,

@@ -73,5 +73,8 @@ def test_a_data_folder_of_each_release_opens_whole(release, tmp_path):
 
         site.start_demo()
         with site.api() as api:
+            asked = next(one for one in api.get("/reviews?queue=requests").json()["items"] if one["request_reference"])
+            assert (asked["standing"], bool(asked["conversation"])) == ("waiting", True)
+            assert api.post(f"/reviews/{asked['id']}/answer", json={"text": "Thank you for waiting."}).is_success
             assert api.get("/reviews?queue=conflicted_revisions").json()["count"] == 1
             assert api.post("/conversations/later/turns", json={"reply": "Hello."}).json()["action"] == "allow"

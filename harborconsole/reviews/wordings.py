@@ -1,0 +1,43 @@
+"""Group blocked replies that say the same thing in other words."""
+
+import hashlib
+import re
+
+from guards.phrasing import plain
+from harborconsole.reviews.models import Wording
+
+# A value, or a capitalised word within a sentence.
+_NUMBER_OR_NAME = re.compile(r"\S*[\d@]\S*|(?<=[^\s.!?:]) +(?!I\b)[A-Z][\w'\u2019-]*")
+_WORD = re.compile(r"[a-z]{3,}")
+_SAYS_NOTHING = frozenset(
+    """the and your you our for that this has have been are was were will with now all its yes good news great
+    there from they about just also already""".split()
+)
+_STEM_LETTERS = 5
+# Of the shorter wording's words. At a half, "your shed is covered" is like "the fence is covered".
+_LEAST_SHARED = 0.5
+_GROUPS_TRIED = 300
+
+
+def _stems(wording: str) -> set[str]:
+    words = _WORD.findall(plain(_NUMBER_OR_NAME.sub(" ", wording)).replace("n't", " not"))
+    return {word[:_STEM_LETTERS] for word in words if word not in _SAYS_NOTHING}
+
+
+def _likeness(one: set[str], other: set[str]) -> float:
+    if ("not" in one) != ("not" in other):
+        return 0
+    return len(one & other) / min(len(one), len(other)) if one and other else float(one == other)
+
+
+def wording_key(rule: str, wording: str) -> str:
+    """The key of the group that this wording is most like, or else of a new group."""
+    stems = _stems(wording)
+    groups = Wording.objects.filter(rule=rule).order_by("pk").values_list("words", "key")[:_GROUPS_TRIED]
+    likenesses = {key: _likeness(stems, set(words.split())) for words, key in groups}
+    if likenesses and likenesses[likest := max(likenesses, key=likenesses.__getitem__)] >= _LEAST_SHARED:
+        return likest
+    words = " ".join(sorted(stems))
+    key = hashlib.sha256(words.encode()).hexdigest()[:16]
+    Wording.objects.bulk_create([Wording(rule=rule, key=key, words=words)], ignore_conflicts=True)
+    return key
