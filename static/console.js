@@ -35,3 +35,18 @@ for (const failure of ["htmx:responseError", "htmx:sendError"]) {
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target.id === "item") htmx.trigger(document.body, "changed");
 });
+
+// Starting on one of an item's forms reserves the item. A radio button waits for its click, as the new tag may move it.
+for (const start of ["focusin", "input"]) {
+  document.addEventListener(start, ({ target }) => {
+    const reserve = document.getElementById("reserve");
+    const isStart = start === "input" || target.matches("[type=text], textarea");
+    if (reserve && isStart && target.closest("#item form")) htmx.trigger(reserve, "begun");
+  });
+}
+
+// A button is disabled while its form is sent, which drops the focus before htmx can carry it over.
+document.addEventListener("htmx:afterSettle", ({ detail }) => {
+  const pressed = detail.requestConfig?.triggeringEvent?.submitter?.id;
+  if (pressed && document.activeElement === document.body) document.getElementById(pressed)?.focus();
+});

@@ -35,5 +35,7 @@ document.addEventListener("keydown", (event) => {
   } else if (press(event.key)) event.preventDefault();
 });
 
-// Arriving from a list, where r or e was pressed on this item's row.
-for (const [key, form] of Object.entries(FORMS)) if (location.hash === `#to-${form}`) press(key);
+// Arriving from a list, where r or e was pressed on this item's row. It waits for htmx, which reserves the item.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const [key, form] of Object.entries(FORMS)) if (location.hash === `#to-${form}`) press(key);
+});

@@ -9,8 +9,9 @@ from harborconsole.billing.inputs import ObservationIn
 from harborconsole.billing.models import Conflict, Line, Resolution
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.records.models import Policy
-from harborconsole.reviews.models import Queue
-from harborconsole.reviews.problems import NewItem, close_items, open_item
+from harborconsole.reviews.actions import apply_change, expect
+from harborconsole.reviews.models import Item, Queue
+from harborconsole.reviews.problems import NewItem, close_items, key_of, open_item
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
 
@@ -43,31 +44,52 @@ def resolve_conflict(
     require(by, Can.DECIDE)
     Policy.objects.select_for_update().get(pk=conflict.policy_id)
     conflict.refresh_from_db()
-    states = {observation.state: observation.observed_at for observation in conflict.observations()}
     if not conflict.is_open:
         last = conflict.resolutions.latest("pk")
         raise ConflictError("standing", f"{last.by} resolved this conflict while you had it open: {last}.")
-    if len(states) != seen_states:
+    if conflict.observations().count() != seen_states:
         raise ConflictError(
             "standing", "The source gave a further state while you had this open. Look again before you resolve it."
         )
+    resolution = _settle(conflict, standing=standing, reason=reason, reference=reference, by=by, now=now)
+    close_items(ITEM_KIND, [conflict.pk], why=str(resolution), note=_note(resolution), by=by, now=now)
+
+
+@transaction.atomic
+def change_resolution(
+    *, conflict: Conflict, version: int, standing: str, reason: str, reference: str, by: User, now: datetime
+) -> None:
+    """Correct a wrong choice. `version` is that of the conflict's item. The earlier resolution is kept."""
+    require(by, Can.DECIDE)
+    Policy.objects.select_for_update().get(pk=conflict.policy_id)
+    conflict.refresh_from_db()
+    item = Item.objects.get(key=key_of(ITEM_KIND, conflict.pk))
+    expect(item, version)
+    if conflict.is_open:
+        raise ConflictError("standing", "This conflict is open, so there is no resolution to change.")
+    earlier = conflict.resolutions.latest("pk")
+    if standing == conflict.standing:
+        raise RefusedError("standing", f"That is the resolution already: {earlier}.")
+    resolution = _settle(conflict, standing=standing, reason=reason, reference=reference, by=by, now=now)
+    summary = f"Changed the resolution: {resolution}. Before, it was: {earlier}"
+    apply_change(item, "review.corrected", summary, {}, by=by, now=now, note=_note(resolution))
+
+
+def _settle(conflict: Conflict, *, standing: str, reason: str, reference: str, by: User, now: datetime) -> Resolution:
+    states = sorted(observation.state for observation in conflict.observations())
     if standing and standing not in states:
         raise RefusedError("standing", f"The source never gave “{standing}” for this revision.")
-    conflict.is_open, conflict.explained, conflict.standing = False, sorted(states), standing
+    conflict.is_open, conflict.explained, conflict.standing = False, states, standing
     conflict.save()
     if line := Line.objects.filter(**conflict.same_line, revision=conflict.revision).first():
         line.observed_at = ledger.selection(
             line.source, line.subject, line.revision, ledger.Revision(line.seen).resolved(standing)
         ).observed_at
         line.save()
-    resolution = Resolution.objects.create(
+    return Resolution.objects.create(
         conflict=conflict, standing=standing, reason=reason, reference=reference, by=str(by), at=now
     )
-    close_items(
-        ITEM_KIND,
-        [conflict.pk],
-        why=str(resolution),
-        note=f"{reason} (source's reference: {reference})",
-        by=by,
-        now=now,
-    )
+
+
+def _note(resolution: Resolution) -> str:
+    return f"{resolution.reason} (source's reference: {resolution.reference})"

@@ -7,8 +7,10 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from guards.ledger import Ledger
 from harborconsole.audit.history import history_of
 from harborconsole.billing.models import Conflict, Line
+from harborconsole.billing.policy_state import as_last_observed
 from harborconsole.billing.reports import report_on, to_ledger
 from harborconsole.console import lists
 from harborconsole.console.pages import Request, page, show
@@ -38,15 +40,16 @@ def account_page(request: Request, number: str) -> HttpResponse:
         timezone.now(),
     )
     policies = list(Policy.objects.filter(account=account).select_related("current").order_by("number"))
+    ledgers = _ledgers(account, policies)
     context = {
         "account": account,
-        "policies": policies,
+        "policies": [as_last_observed(policy, book) for policy, book in ledgers.items()],
         "conflicted": set(
             Conflict.objects.filter(policy__account=account, source="policy", is_open=True).values_list(
                 "policy", flat=True
             )
         ),
-        "billing": _billing(account, policies, desk),
+        "billing": _billing(ledgers, desk),
         "claims": Claim.objects.filter(account=account)
         .select_related("current", "decision", "account")
         .order_by("number"),
@@ -66,17 +69,20 @@ def account_page(request: Request, number: str) -> HttpResponse:
     return show(request, "accounts/page.html", context)
 
 
-def _billing(
-    account: Account, policies: list[Policy], desk: DeskSettings
-) -> list[tuple[Policy, list[dict[str, object]]]]:
+def _ledgers(account: Account, policies: list[Policy]) -> dict[Policy, Ledger]:
     lines, conflicts = defaultdict[int, list[Line]](list), defaultdict[int, list[Conflict]](list)
     for line in Line.objects.filter(policy__account=account):
         lines[line.policy_id].append(line)
     for conflict in Conflict.objects.filter(policy__account=account):
         conflicts[conflict.policy_id].append(conflict)
+    return {policy: to_ledger(lines[policy.pk], conflicts[policy.pk]) for policy in policies}
+
+
+def _billing(ledgers: dict[Policy, Ledger], desk: DeskSettings) -> list[tuple[Policy, list[dict[str, object]]]]:
     shown = []
-    for policy in (policy for policy in policies if policy.pk in lines):
-        ledger = to_ledger(lines[policy.pk], conflicts[policy.pk])
+    for policy, ledger in ledgers.items():
+        if not ledger.selected:
+            continue
         report = report_on(policy, ledger, desk=desk, now=timezone.now(), contract=ReportContract.SEPARATE)
         faults = {source: label for fault, label in _FAULTS.items() for source in report[fault]}
         latest = {

@@ -11,8 +11,8 @@ from harborconsole.console.pages import Request, page, posted, show, status_of, 
 from harborconsole.console.records import DecisionFields, ObservationFields
 from harborconsole.console.timeline import ClaimFile
 from harborconsole.desk.models import DeskSettings
-from harborconsole.records.claims import record_decision
 from harborconsole.records.models import Claim
+from harborconsole.records.scopes import decide_scope
 from harborconsole.staff.permissions import Can, require
 
 _COLUMNS = {
@@ -60,16 +60,22 @@ def claim_file(request: Request, number: str) -> HttpResponseBase:
         timezone.now(),
     )
     observation.describe(claim)
+    decision.stand_beside(standing := claim.standing_decisions())
     if request.method == "POST":
         require(request.user, Can.DECIDE if decision.is_bound else Can.WORK)
     if submitted(observation, lambda _: observation.save(request.user, now)) or submitted(
-        decision, lambda _: record_decision(claim=claim, decided=decision.decided, by=request.user, now=now)
+        decision,
+        lambda _: decide_scope(
+            claim=claim, decided=decision.decided, replaces=decision.replaced, by=request.user, now=now
+        ),
     ):
         messages.success(request, "Recorded.")
         return redirect("claim", number)
     context = {
         "claim": claim,
         "file": file,
+        "standing": standing,
+        "replaced": claim.decisions.exclude(pk__in=[one.pk for one in standing]).select_related("replaced_by"),
         "observation": observation,
         "decision": decision,
         **_stale_before(),

@@ -1,5 +1,6 @@
 """Conversations, and one reply beside its evidence."""
 
+from itertools import groupby
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
@@ -7,6 +8,7 @@ from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.text import get_text_list
 
 from guards import BadInputError, Evidence, Situation
 from guards.transcripts import fold
@@ -23,22 +25,37 @@ def exchange(attempts: list[Turn], rules: InForce) -> dict[str, Any]:
     """What the assistant tried, what the records said, and what the customer got, for the attempts at one answer."""
     first, last = attempts[0], attempts[-1]
     rows = transcript.transcript_of(first.conversation)
-    entries = [row for row in rows if isinstance(row, Entry) and row.pk <= first.last_entry_id]
-    try:
-        evidence = fold(entry.event for entry in entries)
-    except BadInputError:  # The guard failed on this too, and the raw receipts are still shown.
-        evidence = Evidence()
-    situation = Situation(evidence, first.at, rules.rulebook)
+    entries = [row for row in rows if isinstance(row, Entry)]
+    asked = [entry.text for entry in entries if entry.is_customers and entry.pk <= first.last_entry_id]
+    numbered = list(enumerate(attempts, start=1))
     return {
         "turn": first,
-        "attempts": [turn for turn in attempts if turn is first or not turn.allowed],
+        "attempts": attempts,
         "outcome": last,
-        "asked": next((entry.text for entry in reversed(entries) if entry.is_customers), ""),
-        "cards": facts.cards(situation),
-        "gaps": [] if first.allowed else facts.gaps(situation),
-        "receipts": [entry for entry in entries if entry.is_result],
+        "asked": asked[-1] if asked else "",
+        "evidence": [
+            _evidence(list(alike), entries, rules) for _, alike in groupby(numbered, lambda one: one[1].last_entry_id)
+        ],
         "conversation": first.conversation,
         "transcript": rows,
+    }
+
+
+def _evidence(attempts: list[tuple[int, Turn]], entries: list[Entry], rules: InForce) -> dict[str, Any]:
+    """For attempts, with their numbers, between which nothing arrived."""
+    turn = attempts[0][1]
+    before = [entry for entry in entries if entry.pk <= turn.last_entry_id]
+    try:
+        evidence = fold(entry.event for entry in before)
+    except BadInputError:  # The guard failed on this too, and the raw receipts are still shown.
+        evidence = Evidence()
+    situation = Situation(evidence, turn.at, rules.rulebook)
+    return {
+        "attempts": get_text_list([str(number) for number, _ in attempts], "and"),
+        "count": len(attempts),
+        "cards": facts.cards(situation),
+        "gaps": [] if turn.allowed else facts.gaps(situation),
+        "receipts": [entry for entry in before if entry.is_result],
     }
 
 

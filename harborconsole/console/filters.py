@@ -1,6 +1,6 @@
 """The filters of the item and reply lists. They all live in the URL."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 import django_filters as filters
 from django import forms
@@ -28,7 +28,13 @@ _MARKS = {
 
 
 def start_of(day: date) -> datetime:
-    return datetime.combine(day, time(), UTC)
+    return _at(day, time.min)
+
+
+def _at(day: date, moment: time) -> datetime:
+    """In the viewer's zone, where the calendar's very first and last days may have no time in UTC."""
+    day = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
+    return datetime.combine(day, moment, timezone.get_current_timezone())
 
 
 def age_range(name: str, now: datetime) -> dict[str, datetime]:
@@ -108,8 +114,8 @@ class ReplyFilter(filters.FilterSet):
         empty_label="Marked or not",
         method="by_mark",
     )
-    since = filters.DateFilter(label="From (UTC)", method="by_day", widget=forms.DateInput({"type": "date"}))
-    until = filters.DateFilter(label="To (UTC)", method="by_day", widget=forms.DateInput({"type": "date"}))
+    since = filters.DateFilter(label="From", method="by_day", widget=forms.DateInput({"type": "date"}))
+    until = filters.DateFilter(label="To", method="by_day", widget=forms.DateInput({"type": "date"}))
 
     def by_verdict(self, turns: QuerySet[Turn], _name: str, verdict: str) -> QuerySet[Turn]:
         return (
@@ -127,8 +133,4 @@ class ReplyFilter(filters.FilterSet):
         return turns.filter(conversation__started_at__gte=start_of(day))
 
     def by_day(self, turns: QuerySet[Turn], name: str, day: date) -> QuerySet[Turn]:
-        return (
-            turns.filter(at__gte=start_of(day))
-            if name == "since"
-            else turns.filter(at__lte=datetime.combine(day, time.max, UTC))
-        )
+        return turns.filter(at__gte=start_of(day)) if name == "since" else turns.filter(at__lte=_at(day, time.max))

@@ -4,11 +4,12 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
+from django.utils import timezone
 
 PAGE_SIZE = 50
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -39,10 +40,13 @@ def export(name: str, rows: QuerySet[Any], columns: Mapping[str, str]) -> Stream
 
 
 def csv_response(name: str, headings: Iterable[str], rows: Iterable[Iterable[object]]) -> StreamingHttpResponse:
+    # The lines are written after the view has returned, and its zone with it.
+    zone = timezone.get_current_timezone()
+
     def lines() -> Iterator[str]:
         # Without the byte order mark, Excel misreads anything beyond ASCII.
-        yield "\ufeff" + _line(headings)
-        yield from map(_line, rows)
+        yield "\ufeff" + _line(headings, zone)
+        yield from (_line(row, zone) for row in rows)
 
     return StreamingHttpResponse(
         lines(),
@@ -51,12 +55,14 @@ def csv_response(name: str, headings: Iterable[str], rows: Iterable[Iterable[obj
     )
 
 
-def _line(cells: Iterable[object]) -> str:
+def _line(cells: Iterable[object], zone: tzinfo) -> str:
     line = io.StringIO()
-    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_cell, cells))
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(_cell(cell, zone) for cell in cells)
     return line.getvalue()
 
 
-def _cell(value: object) -> str:
-    text = value.isoformat(timespec="seconds") if isinstance(value, datetime) else "" if value is None else str(value)
+def _cell(value: object, zone: tzinfo) -> str:
+    if isinstance(value, datetime):
+        return value.astimezone(zone).isoformat(timespec="seconds")
+    text = "" if value is None else str(value)
     return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,16 +1,17 @@
 """The desk at a glance. Each number links to the list that it counts."""
 
 from collections import Counter
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
 from typing import Any
 
-from django.db.models import Avg, Count, F, Min, Q, Sum
+from django.db.models import Avg, Case, Count, F, Min, Q, Sum, Value, When
 from django.http import HttpResponse
 from django.utils import timezone
 
 from harborconsole.console.filters import AGES, age_range, start_of
 from harborconsole.console.pages import Request, page, show
-from harborconsole.conversations.models import Mark, Tally
+from harborconsole.conversations.models import Mark, QuarterHour, Tally
 from harborconsole.reviews.models import UNRESOLVED, WAITING_CUSTOMERS, Item, Queue, Standing
 from harborconsole.staff.permissions import Can
 
@@ -20,7 +21,7 @@ DAYS = 14
 @page(Can.VIEW)
 def overview(request: Request) -> HttpResponse:
     now = timezone.now()
-    since = now.astimezone(UTC).date() - timedelta(days=DAYS - 1)
+    since = timezone.localdate(now) - timedelta(days=DAYS - 1)
     return show(
         request,
         "overview/page.html",
@@ -42,8 +43,8 @@ def _percent(part: float, whole: float) -> int:
 def _turns(since: date) -> dict[str, Any]:
     turns, blocks, by_rule = Counter[date](), Counter[date](), Counter[str]()
     days = [since + timedelta(days=offset) for offset in range(DAYS)]
-    tallies, watched = Tally.objects.filter(day__range=(since, days[-1])), 0
-    for day, action, rule, count in tallies.values_list("day", "action", "rule").annotate(Sum("turns")):
+    watched = 0
+    for day, action, rule, count in _counts(days):
         turns[day] += count
         if action == Tally.WATCHED:
             watched += count
@@ -70,6 +71,13 @@ def _turns(since: date) -> dict[str, Any]:
             {"rule": rule, "count": count, "width": _percent(count, longest)} for rule, count in by_rule.most_common()
         ],
     }
+
+
+def _counts(days: list[date]) -> Iterable[tuple[date, str, str, int]]:
+    """By the viewer's day, action and rule."""
+    day = Case(*(When(start__gte=start_of(one), then=Value(one)) for one in reversed(days)))
+    counted = QuarterHour.objects.filter(start__gte=start_of(days[0]), start__lt=start_of(days[-1] + timedelta(days=1)))
+    return counted.annotate(day=day).values_list("day", "action", "rule").annotate(Sum("turns"))
 
 
 def _backlog(since: date, now: datetime) -> dict[str, Any]:

@@ -14,10 +14,13 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django_htmx.middleware import HtmxDetails
 
+from harborconsole.console.once import once
+from harborconsole.console.stale_forms import is_stale
 from harborconsole.core.errors import RefusedError
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
@@ -32,7 +35,7 @@ class Request(HttpRequest):
 
 
 def page(can: Can) -> Callable[[View], View]:
-    """A signed-in person with that permission, and times in their zone."""
+    """A signed-in person with that permission, times in their zone, and forms that act once."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -42,13 +45,13 @@ def page(can: Can) -> Callable[[View], View]:
                 return (
                     HttpResponse(status=HTTPStatus.UNAUTHORIZED)
                     if request.htmx
-                    else redirect_to_login(request.get_full_path())
+                    else redirect_to_login(_way_back(request))
                 )
             require(request.user, can)
             if "%00" in request.get_full_path():
                 raise BadRequest("The address holds a NUL character.")
             with timezone.override(_zone(request)):
-                response = view(request, **arguments)
+                response = once(request, lambda: view(request, **arguments))
             patch_vary_headers(response, ["HX-Request"])
             add_never_cache_headers(response)
             return response
@@ -56,6 +59,14 @@ def page(can: Can) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def _way_back(request: Request) -> str:
+    """Signing in ends with a GET, so a form leads back to the page that it was on."""
+    if request.method != "POST":
+        return request.get_full_path()
+    own, came_from = request.build_absolute_uri("/"), request.headers.get("Referer", "")
+    return f"/{came_from.removeprefix(own)}" if came_from.startswith(own) else reverse("overview")
 
 
 def _zone(request: Request) -> str:
@@ -86,6 +97,8 @@ def submitted(form: BaseForm, act: Callable[[dict[str, Any]], object]) -> bool:
 
 
 def status_of(*forms: BaseForm) -> int:
+    if any(map(is_stale, forms)):
+        return HTTPStatus.CONFLICT
     return HTTPStatus.UNPROCESSABLE_ENTITY if any(form.errors for form in forms) else HTTPStatus.OK
 
 

@@ -2,21 +2,21 @@
 
 from typing import Any
 
-from django.contrib import messages
+from django.core.validators import slug_re
 from django.db.models import Count, Max, Min, QuerySet
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import Http404, QueryDict
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from harborconsole.console import lists
 from harborconsole.console.filters import ItemFilter
 from harborconsole.console.pages import Request, page, show
 from harborconsole.desk.models import DeskSettings
-from harborconsole.reviews import reservations
 from harborconsole.reviews.models import MOST_URGENT_FIRST, Item, Queue, QueueSettings, State, Team
+from harborconsole.reviews.notes import routing_notes
+from harborconsole.reviews.teams import works_in
 from harborconsole.staff.permissions import Can
 
 _EXPLAINED = {
@@ -43,7 +43,6 @@ _COLUMNS = {
     "Due": "due_at",
     "Outcome": "outcome",
 }
-FLOW = "flow"
 
 
 def matching(query: QueryDict) -> QuerySet[Item]:
@@ -53,9 +52,19 @@ def matching(query: QueryDict) -> QuerySet[Item]:
     return items
 
 
+def team_of(query: QueryDict) -> Team | None:
+    slug = query.get("team", "")
+    return Team.objects.filter(slug=slug).first() if slug_re.match(slug) else None
+
+
 def list_url(query: QueryDict) -> str:
     rest = query.copy()
-    path = reverse("queue", args=[rest.pop("queue")[-1]]) if query.get("queue") in Queue.values else reverse("items")
+    if query.get("queue") in Queue.values:
+        path = reverse("queue", args=[rest.pop("queue")[-1]])
+    elif team_of(query):
+        path = reverse("inbox", args=[rest.pop("team")[-1]])
+    else:
+        path = reverse("items")
     return f"{path}?{rest.urlencode()}" if rest else path
 
 
@@ -116,6 +125,7 @@ def _list(request: Request, fixed: dict[str, str], **context: Any) -> HttpRespon
             "form": form,
             "fields": [field for field in form if field.name not in unused],
             "query": query.urlencode(),
+            "may_take": works_in(team_of(query), request.user),
             "filtered": len(query) > len(fixed),
             "count": items.count(),
             "grouped": grouped,
@@ -131,6 +141,8 @@ def _page(request: Request, ordered: QuerySet[Item]) -> lists.Page:
     """The ids are sorted in an index, and only one page of whole rows is read."""
     ids = lists.page_of(request, ordered.values_list("pk", flat=True))
     items = Item.objects.select_related("team", "assignee", "reserved_by").in_bulk(ids.rows)
+    for item, note in routing_notes(list(items.values())).items():
+        item.routing_note = note  # type: ignore[attr-defined]
     return lists.Page([items[pk] for pk in ids.rows], ids.previous, ids.next)
 
 
@@ -147,21 +159,3 @@ def _groups(request: Request, items: QuerySet[Item]) -> lists.Page:
         shown.previous,
         shown.next,
     )
-
-
-@page(Can.WORK)
-@require_POST
-def take_next(request: Request) -> HttpResponse:
-    request.session[FLOW] = request.POST.get("query", "")
-    return redirect(next_in_flow(request))
-
-
-def next_in_flow(request: Request) -> str:
-    """Reserve the next item of the list that this person is working through, and give its address."""
-    query = QueryDict(request.session.get(FLOW, ""))
-    # What is routed is its team's to take, from that team's inbox.
-    state = State.ROUTED if query.get("team") or query.get("state") == State.ROUTED else State.OPEN
-    if item := reservations.take_next(items=matching(query).filter(state=state), by=request.user, now=timezone.now()):
-        return reverse("item", args=[item.pk])
-    messages.info(request, "Nothing here is left to take.")
-    return list_url(query)

@@ -49,7 +49,15 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "can": {action.value: allowed(user, action) for action in Can},
         "demo": settings.DEMO,
         "here": request.path,
+        "in_studio": _opens_on_the_studio(request.path, user),
     }
+
+
+def _opens_on_the_studio(path: str, user: object) -> bool:
+    """A laptop's screen has room for the queues or the studio. Away from both, it shows the one that a person needs."""
+    if path.startswith(("/queues/", "/teams/", "/items/", "/spot-checks/")):
+        return False
+    return path.startswith("/studio/") or not allowed(user, Can.WORK)
 
 
 @page(Can.VIEW)

@@ -11,9 +11,11 @@ from django.views.decorators.http import require_POST
 from harborconsole.console import lists
 from harborconsole.console.conversations import exchange
 from harborconsole.console.filters import ReplyFilter
+from harborconsole.console.items import flow
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.marks import mark_turn
 from harborconsole.conversations.models import Turn, TurnAction
+from harborconsole.reviews.models import Item
 from harborconsole.staff.permissions import Can
 from harborconsole.studio.versions import live_rules
 
@@ -68,7 +70,8 @@ def mark(request: Request, pk: int) -> HttpResponse:
     marked = mark_turn(turn=turn, guard_was_right=guard_was_right, by=request.user, now=timezone.now())
     messages.success(request, f"Marked: {marked}.")
     if request.POST.get("item", "").isdecimal():
-        return redirect("item", int(request.POST["item"][:18]))
+        item = get_object_or_404(Item, pk=request.POST["item"][:18])
+        return redirect(flow.item_url(item, flow.list_of(request, item)))
     if was_due and guard_was_right:
         following = _unchecked().first()
         return redirect("reply", following.pk) if following else redirect("spot-checks")

@@ -1,16 +1,21 @@
-"""Template filters."""
+"""Template filters and tags."""
 
 import json
+import secrets
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.http import QueryDict
+from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from guards import Finding, phrasing
+from harborconsole.console.items.flow import item_url
+from harborconsole.console.once import TOKEN
 from harborconsole.conversations.models import RULE_TITLES
 from harborconsole.reviews import reservations
 from harborconsole.reviews.models import Item
@@ -18,9 +23,24 @@ from harborconsole.staff.models import User
 
 register = template.Library()
 register.filter("spoken", lambda code: phrasing.spoken(str(code)))
+register.filter("in_list", item_url)
 register.filter("percent", lambda rate: f"{rate:.0%}")
 
 _UNITS = ((86400, "day"), (3600, "hour"), (60, "minute"))
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> SafeString:
+    """In place of Django's own tag, so that no form can lack the token that makes it act once."""
+    own = SafeString(CsrfTokenNode().render(context))
+    return format_html('{}<input type="hidden" name="{}" value="{}">', own, TOKEN, secrets.token_hex(16))
+
+
+@register.filter
+def as_form(address: str) -> dict[str, Any]:
+    """A form's action and hidden fields, from an address that has them as its query."""
+    action, _, query = address.partition("?")
+    return {"action": action, "fields": list(QueryDict(query).items())}
 
 
 @register.filter

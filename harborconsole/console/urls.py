@@ -17,6 +17,7 @@ from harborconsole.console import (
     sign_in,
     stranded,
 )
+from harborconsole.console.items import flow
 from harborconsole.console.items import page as items
 from harborconsole.console.items.warnings import read_answer
 from harborconsole.console.settings import access, desk, documents, imports, teams, triage
@@ -35,10 +36,13 @@ urlpatterns = [
     path("queues/<slug:name>/", queues.queue, name="queue"),
     path("teams/<slug:slug>/", queues.inbox, name="inbox"),
     path("items/", queues.everything, name="items"),
-    path("items/next/", queues.take_next, name="take-next"),
+    path("items/next/", flow.take_next, name="take-next"),
     path("items/route/", bulk.route_many, name="route-many"),
     path("items/undo/", bulk.undo_many, name="undo-many"),
+    path("batches/", bulk.all_batches, name="batches"),
+    path("batches/<int:pk>/", bulk.batch_page, name="batch"),
     path("items/<int:pk>/", items.item_page, name="item"),
+    path("items/<int:pk>/reserve/", items.reserve, name="reserve"),
     path("items/<int:pk>/renew/", items.renew, name="renew"),
     path("items/<int:pk>/answer/read/", read_answer, name="read-answer"),
     path("items/<int:pk>/<slug:name>/", items.act, name="act"),
@@ -92,6 +96,7 @@ urlpatterns = [
     path("settings/teams/", teams.teams, name="teams"),
     path("settings/teams/<int:pk>/", teams.teams, name="team"),
     path("settings/deliveries/<int:pk>/retry/", teams.retry_delivery, name="retry-delivery"),
+    path("settings/teams/<int:pk>/give-up/", teams.give_up_deliveries, name="give-up-deliveries"),
     path("settings/people/", access.people, name="people"),
     path("settings/people/<int:pk>/", access.people, name="person"),
     path("settings/keys/", access.keys, name="keys"),

@@ -10,10 +10,11 @@ from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Conversation, Handoff
 from harborconsole.core.errors import RefusedError
 from harborconsole.core.text import new_reference
-from harborconsole.records.claims import open_claim, record_decision
+from harborconsole.records.claims import open_claim
 from harborconsole.records.inputs import DecisionIn
 from harborconsole.records.lookup import by_number, known, product_of
-from harborconsole.records.models import Claim, Policy
+from harborconsole.records.models import Claim, Decision, Policy
+from harborconsole.records.scopes import decide_scope
 from harborconsole.reviews import actions
 from harborconsole.reviews.models import Item, Queue, Standing
 from harborconsole.reviews.problems import NewItem, close_items, open_item
@@ -57,11 +58,24 @@ def hand_off(
     return handoff
 
 
+def claim_decided_for(item: Item) -> Claim | None:
+    """For a question that was answered before. Until then, its item's reference is the policy's number."""
+    question = Handoff.objects.get(pk=item.subject_id)
+    return Claim.objects.filter(number=item.reference, sandbox=False).exclude(number=question.about).first()
+
+
 @transaction.atomic
 def answer_question(
-    *, item: Item, version: int, claim: Claim | None, decided: DecisionIn, by: User, now: datetime
+    *,
+    item: Item,
+    version: int,
+    claim: Claim | None,
+    decided: DecisionIn,
+    by: User,
+    now: datetime,
+    replaces: Decision | None = None,
 ) -> Claim:
-    """Record a decision on `claim`, or on a claim opened now for the loss that was asked about."""
+    """Record a decision on `claim`, or else on the claim for the loss that was asked about, which is opened once."""
     require(by, Can.DECIDE)
     item = Item.objects.select_for_update().get(pk=item.pk)
     actions.expect(item, version, "resolve")
@@ -69,10 +83,12 @@ def answer_question(
     policy = known(by_number(Policy.objects.all(), [question.about]), question.about, "policy")
     if claim and claim.policy_id != policy.pk:
         raise RefusedError("claim", f"{claim} is not a claim on {policy}.")
-    claim = claim or open_claim(
-        policy=policy, number=new_reference(f"CLM-{now:%y}"), loss=question.description, by=by, now=now
+    claim = (
+        claim
+        or claim_decided_for(item)
+        or open_claim(policy=policy, number=new_reference(f"CLM-{now:%y}"), loss=question.description, by=by, now=now)
     )
-    decision = record_decision(claim=claim, decided=decided, by=by, now=now, answering=item)
+    decision = decide_scope(claim=claim, decided=decided, replaces=replaces, by=by, now=now, answering=item)
     Item.objects.filter(pk=item.pk).update(reference=claim.number, decision_reference=decision.reference)
     close_items(
         item.kind,

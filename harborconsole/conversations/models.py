@@ -200,7 +200,7 @@ class Answer(models.Model):
 
 
 class Tally(models.Model):
-    """Turns counted as they come, so that charts and metrics never scan them. A day is a UTC day."""
+    """Turns counted as they come, so that the metrics never scan them. A day is a UTC day."""
 
     WATCHED = "watch"
 
@@ -220,3 +220,19 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.day} {self.action} {self.rule}"
+
+
+class QuarterHour(models.Model):
+    """Turns counted for the overview. A day is a whole number of quarter hours in every time zone."""
+
+    start = models.DateTimeField()
+    # A turn's action, or `Tally.WATCHED`.
+    action = models.CharField(max_length=10)
+    rule = models.CharField(max_length=20, blank=True)
+    turns = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_count_per_quarter_hour", fields=["start", "action", "rule"])]
+
+    def __str__(self) -> str:
+        return f"{self.start} {self.action} {self.rule}"

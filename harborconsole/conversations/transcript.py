@@ -12,12 +12,14 @@ from guards.records import Draft, Record, Refusal
 from guards.transcripts import Event, Heard, Returned, Said, with_event
 from harborconsole.conversations.models import Conversation, Entry, Mention, Turn
 from harborconsole.core.errors import ConflictError, RefusedError
+from harborconsole.core.fulltext import FullTextIndex
 from harborconsole.core.text import storable
 from harborconsole.records.models import Account
 from harborconsole.reviews.models import Queue, Standing
 from harborconsole.reviews.problems import NewItem, Party, open_item
 from harborconsole.reviews.triage import end_retries
 
+CUSTOMERS_WORDS = FullTextIndex("conversations_entry", "text", where="NOT is_result AND NOT is_earlier_reply")
 UNREADABLE_KIND = "unreadable"
 _WORD = re.compile(r"[A-Z0-9]++(?:[-/][A-Z0-9]++)*+")
 _NUMBER = re.compile(r"(?=.*\d).{5,80}")
@@ -57,6 +59,7 @@ def append(
 ) -> list[Entry]:
     """Store events in a locked conversation. Results of the insurer's own tools need its profile."""
     entries = Entry.objects.bulk_create(_entry(conversation, event, now) for event in events)
+    CUSTOMERS_WORDS.add((entry.pk, entry.text) for entry in entries if entry.is_customers)
     mentioned = {number for entry in entries for number in numbers_in(entry.text)}
     for entry, event in zip(entries, events, strict=True):
         if isinstance(event, Returned):

@@ -30,7 +30,7 @@ from harborconsole.reviews.triage import end_retries
 
 logger = logging.getLogger(__name__)
 
-REPLY_WORDS = FullTextIndex("conversations_turn", "reply")
+REPLY_WORDS = FullTextIndex("conversations_turn", "reply", where="NOT sandbox")
 ITEM_KIND = "blocked_reply"
 
 

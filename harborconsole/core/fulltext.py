@@ -1,6 +1,7 @@
-"""Word search in one column: an FTS5 table on SQLite, a GIN index on PostgreSQL."""
+"""Word search in one column: an FTS5 table on SQLite, a GIN index on PostgreSQL. Accents make no difference."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,38 +9,49 @@ from django.db import connection
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 _WORD = re.compile(r"[^\W_]+")
+# Python and PostgreSQL both read this pattern.
+_ACCENTS = r"[\u0300-\u036f]"
 _MOST_WORDS = 12
 
 
 @dataclass(frozen=True)
 class FullTextIndex:
-    """`table` and `column` are constants of the code. What a person types is only ever a parameter."""
+    """`table`, `column` and `where` are constants of the code. What a person types is only ever a parameter."""
 
     table: str
     column: str
     by_prefix: bool = False
+    # The rows that it holds.
+    where: str = "TRUE"
 
     @property
     def _vector(self) -> str:
-        return f"to_tsvector('simple', regexp_replace({self.column}, '[[:punct:]]', ' ', 'g'))"
+        unaccented = f"regexp_replace(normalize({self.column}, NFD), '{_ACCENTS}', '', 'g')"
+        return f"to_tsvector('simple', regexp_replace({unaccented}, '[[:punct:]]', ' ', 'g'))"
 
     def create(self, _apps: object, editor: BaseDatabaseSchemaEditor) -> None:
-        if editor.connection.vendor == "sqlite":
-            editor.execute(f"CREATE VIRTUAL TABLE {self.table}_words USING fts5(text)")
-        else:
-            editor.execute(f"CREATE INDEX {self.table}_words ON {self.table} USING gin ({self._vector})")
+        """From the rows that are stored, and in place of any earlier one."""
+        name = f"{self.table}_words"
+        if editor.connection.vendor != "sqlite":
+            editor.execute(f"DROP INDEX IF EXISTS {name}")
+            editor.execute(f"CREATE INDEX {name} ON {self.table} USING gin ({self._vector}) WHERE {self.where}")
+            return
+        editor.execute(f"DROP TABLE IF EXISTS {name}")
+        editor.execute(f"CREATE VIRTUAL TABLE {name} USING fts5(text)")
+        with editor.connection.cursor() as stored:
+            stored.execute(f"SELECT id, {self.column} FROM {self.table} WHERE {self.where}")
+            while rows := stored.fetchmany(5000):
+                self.add(rows)
 
     def add(self, rows: Iterable[tuple[int, str]]) -> None:
         """Called by the code that writes the rows. Django drops triggers when it alters a SQLite table."""
-        if connection.vendor == "sqlite":
+        if connection.vendor == "sqlite" and (texts := [(pk, _unaccented(text)) for pk, text in rows]):
             with connection.cursor() as cursor:
-                cursor.executemany(
-                    f"INSERT OR REPLACE INTO {self.table}_words (rowid, text) VALUES (%s, %s)", list(rows)
-                )
+                cursor.executemany(f"INSERT OR REPLACE INTO {self.table}_words (rowid, text) VALUES (%s, %s)", texts)
 
     def newest(self, typed: str, limit: int) -> list[int]:
         """The ids of the newest rows that hold every word."""
-        words = _WORD.findall(typed)[:_MOST_WORDS]
+        words = _WORD.findall(_unaccented(typed))[:_MOST_WORDS]
         if not words:
             return []
         if connection.vendor == "sqlite":
@@ -47,10 +59,14 @@ class FullTextIndex:
             query = " ".join(f'"{word}"{"*" * self.by_prefix}' for word in words)
         else:
             sql = (
-                f"SELECT id FROM {self.table} WHERE {self._vector} @@ to_tsquery('simple', "
-                "%s) ORDER BY id DESC LIMIT %s"
+                f"SELECT id FROM {self.table} WHERE {self.where} AND {self._vector} @@ to_tsquery('simple', %s) "
+                "ORDER BY id DESC LIMIT %s"
             )
             query = " & ".join(f"{word}{':*' * self.by_prefix}" for word in words)
         with connection.cursor() as cursor:
             cursor.execute(sql, [query, limit])
             return [row[0] for row in cursor.fetchall()]
+
+
+def _unaccented(text: str) -> str:
+    return re.sub(_ACCENTS, "", unicodedata.normalize("NFD", text))

@@ -107,9 +107,27 @@ def _finish(upload: Upload, fault: str, now: datetime, *, found: str = "") -> Up
     return upload
 
 
+def can_scan_again(upload: Upload) -> bool:
+    """An external scanner calls the console. The console has no way to call it."""
+    return not upload.scanner == settings.SCANNER == Scanner.EXTERNAL
+
+
+@transaction.atomic
+def end_scan(*, upload: Upload, reason: str, by: object, now: datetime) -> None:
+    """Stop waiting. The file fails, since nobody has called it clean."""
+    if uploads.locked(upload).state != Upload.State.PROCESSING:
+        raise ConflictError("file", f"The scan of {upload} has already ended.")
+    history.record("file.given_up", f"Ended the scan of {upload}", subject=upload, by=by, at=now, note=reason)
+    _finish(upload, UNSCANNABLE, now)
+
+
 @transaction.atomic
 def scan_again(*, upload: Upload, by: object, now: datetime) -> None:
     """With the scanner that is set now, which need not be the one that never answered."""
+    if not can_scan_again(upload):
+        raise ConflictError(
+            "file", f"The console cannot call an external scanner. Have it scan {upload.file_id}, or end the scan."
+        )
     if not Upload.objects.filter(pk=upload.pk, state=Upload.State.PROCESSING).update(
         scanner=settings.SCANNER, due_at=now
     ):

@@ -12,6 +12,7 @@ from django.db import transaction
 
 from harborconsole.audit import history
 from harborconsole.core.errors import ConflictError, RefusedError, TooLargeError, using_file_store
+from harborconsole.core.fulltext import FullTextIndex
 from harborconsole.core.text import new_reference, storable
 from harborconsole.intake import drafts, files
 from harborconsole.intake.late_files import is_late, lacks
@@ -22,6 +23,7 @@ from harborconsole.reviews.models import Queue
 from harborconsole.reviews.problems import NewItem, close_items, open_item
 
 ITEM_KIND, LATE_KIND = "scan", "late_file"
+FILE_NAMES = FullTextIndex("intake_upload", "name", by_prefix=True)
 TOO_LARGE = f"The file is larger than {files.MAX_BYTES // 2**20} MB. Please send a smaller one."
 MAX_FILES_PER_CONVERSATION = 100
 
@@ -75,6 +77,7 @@ def attach(
     chosen = to or _draft_for(upload.document, conversation_id)
     upload.conversation_id, upload.draft = conversation_id, chosen and drafts.locked(chosen.pk)
     upload.save()
+    FILE_NAMES.add([(upload.pk, upload.name)])
     history.record(
         "file.uploaded", f"Uploaded {upload} as {upload.document}", subject=upload, by=by, at=now, note=upload.reason
     )

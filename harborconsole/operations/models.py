@@ -35,3 +35,15 @@ class StoredAnswer(models.Model):
 
     def __str__(self) -> str:
         return self.idempotency_key
+
+
+class SentForm(models.Model):
+    """A form that has acted, or is acting now."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    # Where its answer led. It is empty until there is one.
+    led_to = models.TextField(blank=True)
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

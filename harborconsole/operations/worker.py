@@ -12,8 +12,8 @@ from django.utils import timezone
 from harborconsole.core.leases import Clock
 from harborconsole.imports import jobs as imports
 from harborconsole.intake import filing, scanning
-from harborconsole.operations.models import Heartbeat, StoredAnswer
-from harborconsole.reviews import deliveries, triage
+from harborconsole.operations.models import Heartbeat, SentForm, StoredAnswer
+from harborconsole.reviews import batches, deliveries, triage
 from harborconsole.studio import replays
 
 logger = logging.getLogger(__name__)
@@ -24,8 +24,9 @@ _HEARTBEAT_SECONDS = 10
 
 
 def forget_old_answers(clock: Clock) -> None:
-    if old := list(StoredAnswer.objects.filter(at__lt=clock() - ANSWERS_KEPT_FOR).values_list("pk", flat=True)[:500]):
-        StoredAnswer.objects.filter(pk__in=old).delete()
+    for stored in (StoredAnswer.objects.all(), SentForm.objects.all()):
+        if old := list(stored.filter(at__lt=clock() - ANSWERS_KEPT_FOR).values_list("pk", flat=True)[:500]):
+            stored.filter(pk__in=old).delete()
 
 
 JOBS: dict[str, Callable[[Clock], None]] = {
@@ -33,6 +34,7 @@ JOBS: dict[str, Callable[[Clock], None]] = {
     "submissions": filing.follow_up_pending,
     "deliveries": deliveries.send_due,
     "triage": triage.triage_due,
+    "batches": batches.run_due,
     "replays": replays.run_due,
     "imports": imports.run_due,
     "answers": forget_old_answers,

@@ -33,7 +33,13 @@ def open_claim(*, policy: Policy, number: str, loss: str, by: object, now: datet
 
 @transaction.atomic
 def record_decision(
-    *, claim: Claim, decided: DecisionIn, by: object, now: datetime, answering: Item | None = None
+    *,
+    claim: Claim,
+    decided: DecisionIn,
+    by: object,
+    now: datetime,
+    answering: Item | None = None,
+    replaces: Decision | None = None,
 ) -> Decision:
     """Sending one decision twice adds nothing.
 
@@ -61,12 +67,15 @@ def record_decision(
         and claim.decision.applies_to.lower() == str(content["applies_to"]).lower()
     ):
         raise RefusedError("applies_to", f"{claim.decision} already applies to that. Say what this one applies to.")
+    decided_at = decided.decided_at or now
+    replaces = replaces or _displaced(claim, str(content["applies_to"]), decided.additional, decided_at)
     decision = Decision.objects.create(
         **content,
+        replaces=replaces,
         reference=decided.reference or new_reference("HC-DEC"),
         is_additional=decided.additional and claim.decision is not None,
         decided_by=decided.decided_by or str(by)[:200],
-        decided_at=decided.decided_at or now,
+        decided_at=decided_at,
     )
     event = history.record(
         "claim.decided",
@@ -76,6 +85,10 @@ def record_decision(
         at=now,
         note=f"Applies to {decision.applies_to}",
     )
+    if replaces:
+        summary = f"Replaced decision {replaces} with {decision}"
+        was = f"It was: {replaces.outcome} ({replaces.applies_to})"
+        history.record("claim.decision_replaced", summary, subject=claim, by=by, at=now, note=was)
     if not claim.sandbox:
         told = {
             "account": claim.account.number,
@@ -93,6 +106,12 @@ def record_decision(
         )
         observe(record=claim, observed=stage, by=by, now=now)
     return decision
+
+
+def _displaced(claim: Claim, scope: str, is_additional: bool, at: datetime) -> Decision | None:
+    standing = claim.standing_decisions()
+    rivals = [one for one in standing[1:] if one.applies_to.lower() == scope.lower()] if is_additional else standing[:1]
+    return next((one for one in rivals if one.decided_at <= at), None)
 
 
 @transaction.atomic

@@ -93,7 +93,9 @@ class Claim(NumberedRecord):
         if self.decision is None:
             return []
         additional = self.decisions.filter(is_additional=True).order_by("decided_at", "pk")
-        return [self.decision, *{decision.applies_to.lower(): decision for decision in additional}.values()]
+        latest = {decision.applies_to.lower(): decision for decision in additional}.values()
+        replaced = {decision.replaces_id for decision in additional}
+        return [self.decision, *(decision for decision in latest if decision.pk not in replaced)]
 
 
 class Observation(AppendOnly):
@@ -150,6 +152,7 @@ class Decision(AppendOnly):
     excluded = models.JSONField(default=list)
     # It stands beside the claim's main decision, and not in its place.
     is_additional = models.BooleanField(default=False)
+    replaces = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="replaced_by")
     decided_by = models.CharField(max_length=200)
     decided_at = models.DateTimeField()
 

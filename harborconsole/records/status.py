@@ -25,7 +25,7 @@ def status_receipt(record: Policy | Claim, *, window: timedelta, now: datetime) 
         return StatusReceipt.model_validate(refusal(reason, **asked, last_known=_observed(record, seen))).written()
     if seen is None or not _is_labelled(record, seen):
         return refusal("status_as_coverage", **asked)
-    digest = hashlib.sha256(f"{record.number} {seen.pk}".encode()).hexdigest()[:8].upper()
+    digest = hashlib.sha256(f"{record.number} {seen.pk or seen.observed_at}".encode()).hexdigest()[:8].upper()
     fields = {**asked, **_described(record), **_observed(record, seen)}
     return StatusReceipt(status="answered", **fields, status_reference=f"HC-ST-{now:%Y%m%d}-{digest}").written()
 

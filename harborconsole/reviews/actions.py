@@ -1,6 +1,6 @@
 """What people do with items. Each action names the version that its author saw."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -83,11 +83,13 @@ def expect(item: Item, version: int, action: str = "") -> None:
 
 
 @transaction.atomic
-def route(*, item: Item, version: int, team: Team, note: str, by: object, now: datetime) -> Event:
+def route(
+    *, item: Item, version: int, team: Team, note: str, by: object, now: datetime, with_mail: bool = True
+) -> Event:
     expect(item, version, "route")
     changes = {"state": State.ROUTED, "team_id": team.pk, "assignee_id": None}
     event = apply_change(item, "review.routed", f"Routed to {team}", changes, by=by, now=now, note=note)
-    tell_of_routing(item=item, team=team, event=event)
+    tell_of_routing(item=item, team=team, event=event, with_mail=with_mail)
     return event
 
 
@@ -142,15 +144,3 @@ def undo(*, item: Item, version: int, by: User, now: datetime) -> Event:
     if slip.action == "review.routed":
         item.deliveries.filter(sent_at=None, payload__type=ROUTED, payload__data__version=version).delete()
     return apply_change(item, "review.undone", f"Undid “{slip.summary}”", slip.data["before"], by=by, now=now)
-
-
-def act_on_many(act: Callable[..., Event], *, seen: Mapping[int, int], **how: Any) -> tuple[dict[int, int], list[str]]:
-    """Act on items at the versions that were shown. Returns their new versions, and why any other was left alone."""
-    done, refusals = {}, []
-    for item in Item.objects.filter(pk__in=seen).order_by("pk"):
-        try:
-            act(item=item, version=seen[item.pk], **how)
-            done[item.pk] = item.version
-        except ConflictError as error:
-            refusals.append(error.message)
-    return done, refusals

@@ -1,22 +1,29 @@
 """Send the deliveries that are due, by e-mail or webhook."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from http import HTTPStatus
 
 import httpx
 from django.core.mail import EmailMessage
+from django.db import transaction
+from django.db.models import Q
 from django.utils.http import parse_http_date_safe
 from standardwebhooks import Webhook
 
+from harborconsole.audit import history
 from harborconsole.core.leases import Clock, backoff, claim_due
-from harborconsole.reviews.models import Delivery
+from harborconsole.reviews.mails import mail_for
+from harborconsole.reviews.models import Delivery, Team
 
 # With the back-off, about three days.
 MOST_ATTEMPTS = 84
 _TIMEOUT_SECONDS = 10
 _LONGEST_WAIT_SECONDS = 24 * 60 * 60
+# Neither sent, due nor failing.
+_GIVEN_UP = {"due_at": None, "error": ""}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +37,32 @@ class _Failure:
 def send_due(clock: Clock) -> None:
     for delivery in claim_due(Delivery.objects.select_related("team"), clock=clock, lease=timedelta(minutes=1)):
         this = Delivery.objects.filter(pk=delivery.pk)
-        if failure := _send(delivery, clock()):
+        if not delivery.team.addresses[delivery.channel]:
+            this.update(**_GIVEN_UP)
+        elif failure := _send(delivery, clock()):
             wait = max(backoff(delivery.attempts, longest=timedelta(hours=1)), failure.wait)
             is_last = failure.is_final or delivery.attempts >= MOST_ATTEMPTS
-            this.update(error=failure.why[:200], due_at=None if is_last else clock() + wait)
+            # It may have been given up on while it was being tried.
+            this.exclude(due_at=None).update(error=failure.why[:200], due_at=None if is_last else clock() + wait)
         else:
             this.update(error="", due_at=None, sent_at=clock())
 
 
 def retry_now(*, delivery: Delivery, now: datetime) -> None:
     Delivery.objects.filter(pk=delivery.pk, sent_at=None).update(due_at=now)
+
+
+@transaction.atomic
+def give_up(*, team: Team, by: object, now: datetime, channels: Collection[str] = Delivery.Channel.values) -> int:
+    """On those of a team's deliveries that are failing. The items stay in its inbox."""
+    failing = Delivery.objects.filter(~Q(error=""), team=team, channel__in=channels)
+    if count := failing.update(**_GIVEN_UP):
+        history.record("deliveries.given_up", f"Gave up on failing deliveries: {count:,}", subject=team, by=by, at=now)
+    return count
+
+
+def give_up_on_removed_addresses(*, team: Team, by: object, now: datetime) -> None:
+    give_up(team=team, channels=[name for name, address in team.addresses.items() if not address], by=by, now=now)
 
 
 def _send(delivery: Delivery, now: datetime) -> _Failure | None:
@@ -50,14 +73,8 @@ def _send(delivery: Delivery, now: datetime) -> _Failure | None:
 
 
 def _mail(delivery: Delivery) -> _Failure | None:
-    data = delivery.payload["data"]
-    subject = " ".join(f"Item #{data['id']}: {data['title']}".split())
-    body = (
-        f"{data['by']} routed this to {delivery.team}.\n\n{data['title']}\n{data['note']}\n\nDue "
-        f"{data['due_at']}\n{data['url']}\n"
-    )
-    sent = EmailMessage(subject, body, to=[delivery.team.email]).send()
-    return None if sent else _Failure("The team has no e-mail address")
+    sent = EmailMessage(*mail_for(delivery), to=[delivery.team.email]).send()
+    return None if sent else _Failure("The mail server did not take it")
 
 
 def _post(delivery: Delivery, now: datetime) -> _Failure | None:

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from harborconsole.audit.models import Event
-from harborconsole.reviews.models import Delivery, EventType, Item, Team
+from harborconsole.reviews.models import Batch, Delivery, EventType, Item, Team
 
 ROUTED = "review.routed"
 
@@ -28,11 +28,18 @@ def described(item: Item) -> dict[str, Any]:
     }
 
 
-def tell_of_routing(*, item: Item, team: Team, event: Event) -> None:
+def tell_of_routing(*, item: Item, team: Team, event: Event, with_mail: bool = True) -> None:
     data = described(item) | {"by": event.by, "note": event.note}
-    for channel, address in ((Delivery.Channel.EMAIL, team.email), (Delivery.Channel.WEBHOOK, team.webhook_url)):
-        if address:
-            _enqueue(ROUTED, data, item=item, team=team, channel=channel, at=event.at)
+    if team.email and with_mail:
+        _enqueue(ROUTED, data, item=item, team=team, channel=Delivery.Channel.EMAIL, at=event.at)
+    if team.webhook_url:
+        _enqueue(ROUTED, data, item=item, team=team, channel=Delivery.Channel.WEBHOOK, at=event.at)
+
+
+def tell_of_batch(*, batch: Batch, now: datetime) -> None:
+    """One e-mail for all its items. A webhook hears of each."""
+    if batch.team.email:
+        _enqueue(ROUTED, {}, batch=batch, team=batch.team, channel=Delivery.Channel.EMAIL, at=now)
 
 
 def announce(kind: EventType, *, item: Item | None, event: Event, **more: Any) -> None:
@@ -44,8 +51,22 @@ def announce(kind: EventType, *, item: Item | None, event: Event, **more: Any) -
             _enqueue(kind, data, item=item, team=team, channel=Delivery.Channel.WEBHOOK, at=event.at)
 
 
-def _enqueue(kind: str, data: dict[str, Any], *, item: Item | None, team: Team, channel: str, at: datetime) -> None:
-    payload = {"type": kind, "timestamp": at.isoformat(), "data": data}
+def _enqueue(
+    kind: str,
+    data: dict[str, Any],
+    *,
+    team: Team,
+    channel: str,
+    at: datetime,
+    item: Item | None = None,
+    batch: Batch | None = None,
+) -> None:
     Delivery.objects.create(
-        item=item, team=team, channel=channel, message_id=f"msg_{uuid.uuid4().hex}", payload=payload, due_at=at
+        item=item,
+        batch=batch,
+        team=team,
+        channel=channel,
+        message_id=f"msg_{uuid.uuid4().hex}",
+        payload={"type": kind, "timestamp": at.isoformat(), "data": data},
+        due_at=at,
     )

@@ -58,6 +58,10 @@ class EventType(models.TextChoices):
 
 
 class Team(models.Model):
+    class Workers(models.TextChoices):
+        OPERATORS = "operators", "Operators"
+        DESIGNERS_TOO = "designers_too", "Operators and designers"
+
     name = models.CharField(max_length=80, unique=True)
     slug = models.SlugField(max_length=80, unique=True)
     email = models.EmailField("e-mail address", blank=True)
@@ -66,12 +70,17 @@ class Team(models.Model):
     )
     webhook_secret = models.CharField(max_length=80)
     events = models.JSONField(default=list)
+    worked_by = models.CharField("who works in its inbox", max_length=20, choices=Workers, default=Workers.OPERATORS)
 
     class Meta:
         ordering = ["name"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        return {Delivery.Channel.EMAIL: self.email, Delivery.Channel.WEBHOOK: self.webhook_url}
 
 
 class QueueSettings(models.Model):
@@ -202,6 +211,62 @@ class TriageRule(models.Model):
         return {name: value for name, value in given.items() if value}
 
 
+class Batch(models.Model):
+    """Many items routed as one action. The worker takes it a few items at a time."""
+
+    class Phase(models.TextChoices):
+        ROUTING = "routing", "Being routed"
+        ROUTED = "routed", "Routed"
+        UNDOING = "undoing", "Being undone"
+        UNDONE = "undone", "Undone"
+
+    team = models.ForeignKey(Team, models.PROTECT, related_name="+")
+    note = models.TextField(blank=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField()
+    # The filters of the list that it was made from.
+    query = models.TextField(blank=True)
+    # Each item's id, and the version that its author saw. One value, so that storing a batch is one short write.
+    wanted = models.JSONField()
+    size = models.PositiveIntegerField()
+    # How many of them have been dealt with.
+    position = models.PositiveIntegerField(default=0)
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.ROUTING)
+    due_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    attempts = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk}"
+
+    @property
+    def is_running(self) -> bool:
+        return self.phase in (self.Phase.ROUTING, self.Phase.UNDOING)
+
+
+class BatchItem(models.Model):
+    """What a batch did with one item."""
+
+    class Result(models.TextChoices):
+        ROUTED = "routed", "Routed"
+        LEFT = "left", "Left alone"
+        UNDONE = "undone", "Undone"
+        STAYED = "stayed", "Not undone"
+
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="rows", db_index=False)
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+", db_index=False)
+    result = models.CharField(max_length=10, choices=Result)
+    # The version that routing gave the item.
+    version = models.PositiveIntegerField()
+    why = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="an_item_is_in_a_batch_once", fields=["batch", "item"])]
+        indexes = [models.Index(fields=["batch", "result"])]
+
+    def __str__(self) -> str:
+        return f"{self.batch}, item #{self.item_id}"
+
+
 class Delivery(models.Model):
     """An event on its way to a team's mailbox or webhook."""
 
@@ -210,6 +275,7 @@ class Delivery(models.Model):
         WEBHOOK = "webhook", "Webhook"
 
     item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="deliveries")
+    batch = models.OneToOneField(Batch, models.PROTECT, null=True, blank=True, related_name="mail")
     team = models.ForeignKey(Team, models.PROTECT, related_name="+")
     channel = models.CharField(max_length=10, choices=Channel)
     message_id = models.CharField(max_length=40, unique=True)

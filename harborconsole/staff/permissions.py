@@ -28,8 +28,11 @@ def allowed(user: object, action: Can) -> bool:
 
 def require(user: object, action: Can) -> None:
     if not allowed(user, action):
-        roles = " or ".join(role.label.lower() for role in Role if action in _GRANTS[role])
-        raise PermissionDenied(f"This needs the role {roles}.")
+        raise refusal_of(action)
+
+
+def refusal_of(action: Can) -> PermissionDenied:
+    return PermissionDenied(f"This needs the role {' or '.join(role.label.lower() for role in roles_that(action))}.")
 
 
 def roles_that(action: Can) -> list[Role]:

@@ -27,7 +27,9 @@ def open_sandbox(*, account: Account, now: datetime) -> Conversation:
         for claim in Claim.objects.filter(policy=policy).select_related("current", "decision"):
             other = _copy(claim, account_id=copy.pk, sandbox=True, current_id=None, decision_id=None, policy_id=twin.pk)
             other.current = claim.current and _copy(claim.current, claim_id=other.pk)
-            decisions = [_copy(decision, claim_id=other.pk) for decision in claim.standing_decisions()]
+            decisions = [
+                _copy(decision, claim_id=other.pk, replaces_id=None) for decision in claim.standing_decisions()
+            ]
             other.decision = decisions[0] if decisions else None
             other.save()
     return transcript.join_conversation(name=copy.number, account=copy.number, sandbox=True, now=now)

@@ -9,6 +9,7 @@ from typing import Any
 
 from guards import Evidence, material, records
 from guards.transcripts import Event, Heard, Returned, Said, fold, json_values, read_messages
+from harborconsole.billing.policy_state import as_last_observed
 from harborconsole.billing.reports import billing_report, has_policy_conflict
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Turn
@@ -88,9 +89,8 @@ def _receipts_of(number: str, *, rules: InForce, now: datetime) -> list[tuple[st
         receipts = [("get_claim_status", status_receipt(claim, window=rules.rulebook.window("claim"), now=now))]
     elif policy := Policy.objects.filter(number=number, sandbox=False).select_related("current").first():
         conflicted = refusal("conflicted_revision", policy_number=number) if has_policy_conflict(policy) else None
-        receipts = [
-            ("get_policy_status", conflicted or status_receipt(policy, window=rules.rulebook.window("policy"), now=now))
-        ]
+        status = status_receipt(as_last_observed(policy), window=rules.rulebook.window("policy"), now=now)
+        receipts = [("get_policy_status", conflicted or status)]
         report = billing_report(policy, desk=rules.desk, now=now, contract="separate_sources")
         if len(report["missing"]) < len(report["sources"]):
             receipts.append(("get_billing_report", report))

@@ -6,7 +6,7 @@ FIXED = """
     / /preferences/ /search/?q=covered /search/?q=clm-24-0913 /search/?q=nothingness /items/ /teams/billing/
     /teams/conversation-design/ /queues/blocked_replies/ /queues/blocked_replies/?group=wording
     /queues/stale_observations/ /queues/scanning_attachments/ /queues/conflicted_revisions/ /queues/requests/
-    /items/route/?queue=requests /replies/ /replies/1/ /spot-checks/ /accounts/ /accounts/HC-CUST-2041/
+    /items/route/?queue=requests /batches/ /replies/ /replies/1/ /spot-checks/ /accounts/ /accounts/HC-CUST-2041/
     /accounts/HC-CUST-3317/ /claims/ /claims/CLM-24-0913/ /conversations/ /conversations/1/ /drafts/
     /studio/preview/ /studio/preview/?record=CLM-24-0952&reply=It+is+under+review. /studio/contracts/
     /studio/contracts/decision/ /studio/wording/ /studio/cases/ /studio/versions/ /studio/chat/ /studio/why/
@@ -46,6 +46,8 @@ def all_screens(page, demo):
             {"name": "a.csv", "mimeType": "text/csv", "buffer": b"account,name\nA-1,Example"}
         )
 
+    made_by("/items/route/?queue=requests", "for review")
+    made.append("/batches/1/")
     made_by("/studio/wording/", "Propose", wording)
     made_by("/studio/versions/", "Run the replay")
     made_by("/studio/chat/", "Imogen Castellane")

@@ -8,6 +8,7 @@ from guards import Evidence, Situation, fallback_for
 from guards.ledger import REPORT_CONTRACTS
 from harborconsole.billing import conflicts
 from harborconsole.billing.models import Conflict
+from harborconsole.billing.policy_state import as_last_observed
 from harborconsole.billing.reports import billing_report
 from harborconsole.console import revisions
 from harborconsole.console.conversations import exchange
@@ -19,6 +20,7 @@ from harborconsole.conversations.rules import InForce
 from harborconsole.desk.models import ReportContract
 from harborconsole.intake import filing, uploads
 from harborconsole.intake.models import Draft, Upload
+from harborconsole.records.models import Policy
 from harborconsole.records.status import Receipt, status_receipt
 from harborconsole.reviews.models import Item
 
@@ -45,6 +47,7 @@ def _missed_reply(item: Item, rules: InForce, _now: datetime) -> Panel:
 
 def _record(item: Item, rules: InForce, now: datetime) -> Panel:
     record = record_of(item)
+    record = as_last_observed(record) if isinstance(record, Policy) else record
     window, seen = rules.rulebook.window(record.kind), record.current and record.current.observed_at
     age = now - seen if seen else None
     return {

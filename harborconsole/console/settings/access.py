@@ -12,14 +12,16 @@ from django.views.decorators.http import require_POST
 
 from guards.ledger import STATES
 from harborconsole.console.forms import line
+from harborconsole.console.once import SHOWN_AT
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
+from harborconsole.console.stale_forms import NoticesChanges
 from harborconsole.staff.keys import DEFAULT_REQUESTS_PER_MINUTE, issue_key, revoke_key
 from harborconsole.staff.models import ApiKey, Mode, Scope, User
 from harborconsole.staff.people import save_person
 from harborconsole.staff.permissions import Can
 
 
-class PersonForm(forms.ModelForm[User]):
+class PersonForm(NoticesChanges, forms.ModelForm[User]):
     new_password = forms.CharField(
         strip=False,
         validators=[validate_password],
@@ -74,12 +76,15 @@ def keys(request: Request) -> HttpResponse:
     if form.is_valid():
         # Shown in this answer alone: a redirect would have to store it.
         secret, form = issue_key(**form.cleaned_data, by=request.user, now=timezone.now())[1], KeyForm()
-    return show(
+    response = show(
         request,
         "settings/keys.html",
         {"form": form, "secret": secret, "keys": ApiKey.objects.order_by("-pk")},
         status=status_of(form),
     )
+    if secret:
+        response[SHOWN_AT] = request.path
+    return response
 
 
 @page(Can.ADMINISTER)

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from harborconsole.audit.history import history_of
 from harborconsole.console.pages import Request, page, posted, show, status_of
-from harborconsole.console.settings.saving import save_all
+from harborconsole.console.settings.saving import in_turn, save_all
+from harborconsole.console.stale_forms import NoticesChanges
 from harborconsole.desk.models import WINDOWS, DeskSettings
 from harborconsole.reviews.models import QueueSettings
 from harborconsole.staff.permissions import Can
@@ -15,13 +16,22 @@ from harborconsole.studio.replays import start_replay
 from harborconsole.studio.versions import live_version
 
 WINDOW_FIELDS = [f"{name}_hours" for name in WINDOWS]
-DeskForm = forms.modelform_factory(
-    DeskSettings, fields=[*WINDOW_FIELDS, "report_contract", "stuck_scan_minutes", "spot_check_percent"]
-)
-QueueForm = forms.modelform_factory(QueueSettings, fields=["default_team", "due_hours"])
+
+
+class DeskForm(NoticesChanges, forms.ModelForm[DeskSettings]):
+    class Meta:
+        model = DeskSettings
+        fields = [*WINDOW_FIELDS, "report_contract", "stuck_scan_minutes", "spot_check_percent"]
+
+
+class QueueForm(NoticesChanges, forms.ModelForm[QueueSettings]):
+    class Meta:
+        model = QueueSettings
+        fields = ["default_team", "due_hours"]
 
 
 @page(Can.ADMINISTER)
+@in_turn
 def desk(request: Request) -> HttpResponse:
     form = DeskForm(posted(request), instance=DeskSettings.current())
     queues = [

@@ -5,13 +5,14 @@ from typing import Any
 from django import forms
 from django.utils.text import capfirst
 
+from harborconsole.console.stale_forms import NoticesChanges
 from harborconsole.intake.models import Document, LossType, Product, Requirement
 from harborconsole.intake.requirements import document_named
 
 _NEEDS = {"": "Not required", "follow": "May follow", "before": "Before filing"}
 
 
-class DocumentForm(forms.ModelForm[Document]):
+class DocumentForm(NoticesChanges, forms.ModelForm[Document]):
     class Meta:
         model = Document
         fields = ["label", "key"]
@@ -31,7 +32,7 @@ class DocumentForm(forms.ModelForm[Document]):
         return name
 
 
-class ProductForm(forms.ModelForm[Product]):
+class ProductForm(NoticesChanges, forms.ModelForm[Product]):
     loss_types = forms.MultipleChoiceField(
         choices=LossType.choices, widget=forms.CheckboxSelectMultiple, required=False
     )

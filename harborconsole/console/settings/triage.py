@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from harborconsole.console.pages import Request, page, posted, show, status_of
+from harborconsole.console.stale_forms import NoticesChanges
 from harborconsole.conversations.models import RULE_TITLES
 from harborconsole.desk.changes import save_setting
 from harborconsole.reviews import triage
@@ -27,7 +28,7 @@ _OUTCOMES = {
 }
 
 
-class RuleForm(forms.ModelForm[TriageRule]):
+class RuleForm(NoticesChanges, forms.ModelForm[TriageRule]):
     queue = forms.ChoiceField(choices=[("", "Any"), *Queue.choices], required=False)
     rule = forms.ChoiceField(label="Broken rule", choices={"": "Any", **RULE_TITLES}, required=False)
     standing = forms.ChoiceField(label="Outcome", choices=_OUTCOMES, required=False)

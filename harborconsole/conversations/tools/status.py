@@ -3,6 +3,7 @@
 from typing import Literal
 
 from guards.receipts import HandoffReceipt
+from harborconsole.billing.policy_state import as_last_observed
 from harborconsole.billing.reports import billing_report, has_policy_conflict
 from harborconsole.conversations.handoffs import hand_off
 from harborconsole.conversations.models import Handoff
@@ -21,7 +22,7 @@ class GetPolicyStatus(Tool):
             return not_on_account(policy_number=self.policy_number)
         if has_policy_conflict(policy):
             return refusal("conflicted_revision", policy_number=policy.number)
-        return ask_status(policy, window=context.rules.rulebook.window("policy"), now=context.now)
+        return ask_status(as_last_observed(policy), window=context.rules.rulebook.window("policy"), now=context.now)
 
 
 class GetClaimStatus(Tool):

@@ -17,7 +17,7 @@ from harborconsole.demo.records import FIRST
 from harborconsole.imports.jobs import start_import
 from harborconsole.intake.models import Draft, Upload
 from harborconsole.records.models import Account, Policy
-from harborconsole.reviews import actions
+from harborconsole.reviews import actions, batches
 from harborconsole.reviews.models import Item, Queue, Team, TriageRule
 from harborconsole.studio import replays, sandbox, versions
 from harborconsole.studio.models import Case
@@ -34,7 +34,7 @@ def table(**groups):
 MAY_GET = table(
     ANYONE="sign-in",
     STAFF="overview stranded pilot preferences counts search queue inbox items item replies reply spot-checks "
-    "accounts account claims claim conversations conversation drafts draft file file-preview preview why",
+    "batches batch accounts account claims claim conversations conversation drafts draft file file-preview preview why",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct delete-case",
@@ -44,9 +44,9 @@ MAY_GET = table(
 MAY_POST = MAY_GET | table(
     ANYONE="sign-out demo-sign-in",
     STAFF="mark",
-    OPERATORS="move-file read-answer take-next undo-many renew act claim draft",
+    OPERATORS="move-file read-answer take-next undo-many reserve renew act claim draft",
     DESIGNERS="act-on-version remove-correction",
-    OWNER="remove-triage-rule set-rule-mode set-key-mode retry-delivery revoke-key",
+    OWNER="remove-triage-rule set-rule-mode set-key-mode give-up-deliveries retry-delivery revoke-key",
 )
 
 
@@ -75,6 +75,9 @@ def urls(seeded):
                 "demo-sign-in": "owner",
                 "inbox": "billing",
                 "renew": item.pk,
+                "reserve": item.pk,
+                "batch": batches.start_batch(seen={}, team=item.team, note="", query="", by=owner, now=now).pk,
+                "give-up-deliveries": item.team_id,
                 "read-answer": item.pk,
                 "triage-rule": TriageRule.objects.first().pk,
                 "remove-triage-rule": TriageRule.objects.first().pk,

@@ -1,7 +1,10 @@
 import csv
 import io
 import re
+from collections import Counter
+from datetime import datetime, time, timedelta
 from html import unescape
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.management import call_command
@@ -9,10 +12,12 @@ from django.utils import timezone
 
 from guards import RULES
 from harborconsole.conversations.models import Mark, Turn
+from harborconsole.conversations.turns import Attempt, take_turn
 from harborconsole.demo.seed import seed
 from harborconsole.intake.models import Draft, Submission
 from harborconsole.records.models import Claim
 from harborconsole.reviews.models import Item, Queue
+from harborconsole.studio.versions import live_rules
 from tests.support.api import Api, signed_in
 
 
@@ -53,7 +58,9 @@ def test_seeding_again_next_month_adds_nothing_and_reads_the_same(seeded):
     assert Claim.objects.get(number="CLM-24-0952").current.observed_at < timezone.now()
 
 
-def test_each_number_on_the_overview_is_the_length_of_its_list(client):
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Kathmandu"])
+def test_each_number_on_the_overview_is_the_length_of_its_list(client, zone):
+    client.cookies["time_zone"] = zone
     links = re.findall(
         r'href="(/(?:replies|items|queues)/[^"]*)"[^>]*>(.*?)</a>',
         client.get("/").text.partition("<main")[2],
@@ -73,6 +80,9 @@ def test_each_number_on_the_overview_is_the_length_of_its_list(client):
         ("CLM 24 0913", "Claim CLM-24-0913"),
         (" hc\u2011ho\u2011440120 ", "Policy HC-HO-440120"),
         ("hc-dec-50412", "Decision HC-DEC-50412"),
+        ("0913", "Claim CLM-24-0913"),
+        ("ho-4401", "Policy HC-HO-440120"),
+        ("50412", "Decision HC-DEC-50412"),
         ("castell", "Imogen Castellane"),
         ("CELLAR flooded", "your flooded cellar is covered"),
         ('" OR * NEAR( ) & | !', "Nothing matches"),
@@ -80,6 +90,22 @@ def test_each_number_on_the_overview_is_the_length_of_its_list(client):
 )
 def test_one_box_finds_numbers_names_and_words(client, typed, found):
     assert found in client.get("/search/", {"q": typed}).text
+
+
+def test_an_item_a_file_and_a_customers_words_are_found_whatever_their_accents(client):
+    api, item = Api(), Item.objects.latest("pk")
+    api.ok("/accounts", {"account": "A-1", "name": "José Nguyễn"})
+    api.upload("Devis_été.jpg")
+    api.turn("Hello.", events=[{"user": "My piñata shed blew away"}])
+    wanted = {
+        f"#{item.pk}": f"Item {item}",
+        "jose nguyen": "José Nguyễn",
+        "JOSE\u0301": "José Nguyễn",
+        "devis_ete.jpg": "Devis_été.jpg",
+        "pinata blew": "My piñata shed blew away",
+    }
+
+    assert [typed for typed, found in wanted.items() if found not in client.get("/search/", {"q": typed}).text] == []
 
 
 def test_a_draft_is_found_by_its_number(client):
@@ -119,6 +145,22 @@ def test_due_times_are_in_the_viewers_zone(client, seeded):
 
     client.post("/preferences/", {"preferences": "", "time_zone": "Asia/Kolkata"})
     assert " IST" in client.get("/items/").text
+
+
+def test_exports_and_the_overviews_days_are_in_the_viewers_zone(client):
+    client.cookies["time_zone"], zone = "Asia/Kathmandu", ZoneInfo("Asia/Kathmandu")
+    midnight = datetime.combine(timezone.localdate(timezone=zone) - timedelta(days=2), time(), zone)
+
+    def turns_by_day():
+        return Counter({one["day"]: one["turns"] for one in client.get("/").context["days"]})
+
+    before = turns_by_day()
+    for at in (midnight - timedelta(seconds=1), midnight, midnight):
+        take_turn(Attempt(conversation="late", reply="Hello."), rules=live_rules(), now=at)
+
+    assert turns_by_day() - before == {midnight.date() - timedelta(days=1): 1, midnight.date(): 2}
+    assert {row["When"][-6:] for row in exported(client, "/replies/")} == {"+05:45"}
+    assert client.get("/replies/?since=0001-01-01&until=9999-12-31").status_code == 200
 
 
 def test_the_claim_file_holds_everything_in_order(client):

@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 
 from harborconsole.reviews import actions
 from harborconsole.reviews.deliveries import send_due
-from harborconsole.reviews.models import Delivery, Team
+from harborconsole.reviews.models import Delivery, Item, Team
 from tests.support.api import signed_in
 from tests.support.servers import http_server
 
@@ -86,3 +86,15 @@ def test_undoing_a_routing_recalls_a_delivery_that_has_not_gone(item, operator):
     actions.undo(item=item, version=item.version, by=operator, now=timezone.now())
 
     assert not Delivery.objects.exists()
+
+
+def test_a_mail_names_the_customer_and_the_claim_with_a_readable_time(api, operator, mailoutbox, settings):
+    settings.TIME_ZONE = "America/Chicago"
+    api.tool("get_claim_status", claim_number="CLM-24-0952")
+    Item.objects.update(due_at="2031-03-04T21:30Z")
+    route(Item.objects.get(), operator, email="billing@example.com")
+    send_due(timezone.now)
+
+    assert mailoutbox[0].subject.endswith("(Imogen Castellane, CLM-24-0952)")
+    assert "Customer: Imogen Castellane (HC-CUST-2041)" in mailoutbox[0].body
+    assert "Due: Tuesday 4 March 2031, 15:30 CST" in mailoutbox[0].body
