@@ -1,6 +1,7 @@
 """Import a file in this process, directly or through the pages."""
 
 import io
+import zipfile
 from datetime import UTC
 from pathlib import Path
 
@@ -45,6 +46,14 @@ def xlsx(*rows, epoch=None):
             written = book.active.cell(number, column, value)
             written.number_format = number_format or written.number_format
     book.save(content)
+    return content.getvalue()
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, part in files.items():
+            archive.writestr(name, part)
     return content.getvalue()
 
 

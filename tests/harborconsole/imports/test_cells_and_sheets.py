@@ -7,7 +7,7 @@ import pytest
 from harborconsole.imports.number_formats import as_shown
 from harborconsole.imports.report import BadFileError
 from harborconsole.records.models import Account
-from tests.support.imports import run, sample, xlsx
+from tests.support.imports import run, sample, xlsx, zipped
 
 pytestmark = pytest.mark.django_db
 HEADER = ["account", "name"]
@@ -16,14 +16,6 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(512, b"\0")
 
 def accounts():
     return dict(Account.objects.values_list("number", "name"))
-
-
-def zipped(parts):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, part in parts.items():
-            archive.writestr(name, part)
-    return content.getvalue()
 
 
 def with_sheet_edited(workbook, old, new):

@@ -1,6 +1,4 @@
-import io
 import json
-import zipfile
 from datetime import timedelta
 
 import pytest
@@ -11,7 +9,7 @@ from harborconsole.conversations.models import Conversation, Turn
 from harborconsole.reviews.models import Item
 from tests.guards.test_formats import openai_chat
 from tests.support.api import ACCOUNT, OTHER_ACCOUNT, PROMISE, signed_in
-from tests.support.imports import press, preview, upload
+from tests.support.imports import press, preview, upload, zipped
 from tests.support.receipts import decided
 
 LONG_AGO = timezone.now() - timedelta(days=30)
@@ -19,14 +17,6 @@ LONG_AGO = timezone.now() - timedelta(days=30)
 
 def recorded(name, messages=({"role": "assistant", "content": PROMISE},), **fields):
     return json.dumps({"id": name, "now": LONG_AGO.isoformat(), "messages": list(messages), **fields})
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
 
 
 def imported(owner, files):
