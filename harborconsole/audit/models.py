@@ -14,6 +14,13 @@ class Event(AppendOnly):
     note = models.TextField(blank=True)
     data = models.JSONField(default=dict)
 
+    # These are empty until the entry is sealed. `seals.py` explains them.
+    position = models.BigIntegerField(null=True, blank=True, unique=True)
+    salt = models.CharField(max_length=32, blank=True)
+    words_digest = models.CharField(max_length=64, blank=True)
+    seal = models.CharField(max_length=64, blank=True)
+    reworded_in = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+
     class Meta:
         indexes = [models.Index(fields=["subject", "id"])]
 

@@ -1,5 +1,6 @@
 """Many rows at once: each bad one is named, and none is written unless all are good."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
@@ -7,6 +8,9 @@ from typing import TypeVar
 from harborconsole.core.errors import RefusedError
 
 T = TypeVar("T")
+
+# SQLite keeps no line of waiting writers. One that has waited for a short transaction tries again within 50 ms.
+_PAUSE_SECONDS = 0.06
 
 
 class RowsRefusedError(RefusedError):
@@ -32,3 +36,8 @@ def chunks(values: Iterable[T], size: int = 900) -> Iterator[list[T]]:
     iterator = iter(values)
     while chunk := list(islice(iterator, size)):
         yield chunk
+
+
+def let_others_write() -> None:
+    """Between the transactions of a long job."""
+    time.sleep(_PAUSE_SECONDS)

@@ -9,6 +9,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
+from harborconsole.audit import seals
 from harborconsole.core.leases import Clock
 from harborconsole.imports import jobs as imports
 from harborconsole.intake import filing, scanning
@@ -38,6 +39,7 @@ JOBS: dict[str, Callable[[Clock], None]] = {
     "replays": replays.run_due,
     "imports": imports.run_due,
     "answers": forget_old_answers,
+    "seals": lambda _clock: seals.seal_new(),
 }
 
 
