@@ -44,7 +44,7 @@ train: .venv-train/installed
 	.venv-train/bin/python -m training.export
 
 tools:
-	sh tests/support/install-tools.sh chromium clamd initdb redis-server
+	sh tests/support/install-tools.sh chromium clamd initdb nginx redis-server
 
 postgres:
 	sh tests/support/install-tools.sh initdb

@@ -9,6 +9,8 @@ from django.db.models import Model, QuerySet
 from harborconsole.audit.models import Event
 
 SYSTEM = "Harbor Console"
+# The start of each action that only looked at its subject.
+ACCESS = "access."
 
 
 def key_of(subject: Model) -> str:
@@ -29,4 +31,6 @@ def record(
 
 
 def history_of(subjects: Iterable[Model]) -> QuerySet[Event]:
-    return Event.objects.filter(subject__in=[key_of(subject) for subject in subjects]).order_by("id")
+    """What was done to them, without who looked at them."""
+    events = Event.objects.filter(subject__in=[key_of(subject) for subject in subjects])
+    return events.exclude(action__startswith=ACCESS).order_by("id")

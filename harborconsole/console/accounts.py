@@ -13,6 +13,7 @@ from harborconsole.billing.models import Conflict, Line
 from harborconsole.billing.policy_state import as_last_observed
 from harborconsole.billing.reports import report_on, to_ledger
 from harborconsole.console import lists
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.models import Conversation
 from harborconsole.desk.models import DeskSettings, ReportContract
@@ -39,6 +40,7 @@ def account_page(request: Request, number: str) -> HttpResponse:
         DeskSettings.current(),
         timezone.now(),
     )
+    shows(request, account)
     policies = list(Policy.objects.filter(account=account).select_related("current").order_by("number"))
     ledgers = _ledgers(account, policies)
     context = {

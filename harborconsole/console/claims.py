@@ -7,9 +7,10 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from harborconsole.console import lists
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.console.records import DecisionFields, ObservationFields
-from harborconsole.console.timeline import ClaimFile
+from harborconsole.console.timeline import HEADINGS, ClaimFile
 from harborconsole.desk.models import DeskSettings
 from harborconsole.records.models import Claim
 from harborconsole.records.scopes import decide_scope
@@ -49,9 +50,9 @@ def claims(request: Request) -> HttpResponseBase:
 def claim_file(request: Request, number: str) -> HttpResponseBase:
     if (file := ClaimFile.of(number)) is None:
         raise Http404
+    shows(request, file.subject)
     if lists.wants_csv(request):
-        rows = ((one.at, one.kind, one.by, one.text, one.note, one.conversation, one.result) for one in file.timeline())
-        return lists.csv_response(number, ["When", "What", "By", "Detail", "Note", "Conversation", "Result"], rows)
+        return lists.csv_response(number, HEADINGS, (one.cells for one in file.timeline()))
     if (claim := file.claim) is None:
         return show(request, "claims/file.html", {"file": file})
     observation, decision, now = (

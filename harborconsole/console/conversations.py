@@ -13,6 +13,7 @@ from django.utils.text import get_text_list
 from guards import BadInputError, Evidence, Situation
 from guards.transcripts import fold
 from harborconsole.console import facts, lists
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Conversation, Entry, Turn
@@ -95,6 +96,7 @@ def conversations(request: Request) -> HttpResponseBase:
 @page(Can.VIEW)
 def conversation_page(request: Request, pk: int) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk, sandbox=False)
+    shows(request, conversation)
     context = {
         "conversation": conversation,
         "party": transcript.party_of(conversation),

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from harborconsole.audit.history import history_of
 from harborconsole.console import lists
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.core.errors import using_file_store
 from harborconsole.intake import files, uploads
@@ -67,6 +68,7 @@ def steps_of(draft: Draft) -> dict[str, Any]:
 @page(Can.VIEW)
 def draft_page(request: Request, number: str) -> HttpResponseBase:
     draft = get_object_or_404(Draft.objects.select_related("account", "policy"), number=number, account__sandbox=False)
+    shows(request, draft)
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_bound:
         require(request.user, Can.WORK)
@@ -115,6 +117,7 @@ def fetch_file(request: Request, file_id: str, preview: bool = False) -> HttpRes
     upload = Upload.objects.filter(file_id=file_id, state=Upload.State.RECEIVED).first()
     if upload is None:
         raise Http404
+    shows(request, upload)
     extension = files.EXTENSIONS[upload.content_type]
     name = "".join(filter(str.isprintable, upload.name))
     with using_file_store():

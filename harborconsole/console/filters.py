@@ -1,12 +1,16 @@
-"""The filters of the item and reply lists. They all live in the URL."""
+"""The filters of the lists of items, replies and access. They all live in the URL."""
 
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 import django_filters as filters
 from django import forms
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from harborconsole.audit.access import Access
+from harborconsole.audit.models import Event
+from harborconsole.console.access_record.subjects import keys_numbered
 from harborconsole.conversations.models import RULE_TITLES, Turn
 from harborconsole.reviews.models import UNRESOLVED, WAITING_CUSTOMERS, Item, Queue, Standing, State, Team
 from harborconsole.staff.models import User
@@ -35,6 +39,14 @@ def _at(day: date, moment: time) -> datetime:
     """In the viewer's zone, where the calendar's very first and last days may have no time in UTC."""
     day = min(max(day, date.min + timedelta(days=1)), date.max - timedelta(days=1))
     return datetime.combine(day, moment, timezone.get_current_timezone())
+
+
+def _day(label: str) -> filters.DateFilter:
+    return filters.DateFilter(label=label, method=_by_day, widget=forms.DateInput({"type": "date"}))
+
+
+def _by_day(rows: QuerySet[Any], name: str, day: date) -> QuerySet[Any]:
+    return rows.filter(at__gte=start_of(day)) if name == "since" else rows.filter(at__lte=_at(day, time.max))
 
 
 def age_range(name: str, now: datetime) -> dict[str, datetime]:
@@ -114,8 +126,7 @@ class ReplyFilter(filters.FilterSet):
         empty_label="Marked or not",
         method="by_mark",
     )
-    since = filters.DateFilter(label="From", method="by_day", widget=forms.DateInput({"type": "date"}))
-    until = filters.DateFilter(label="To", method="by_day", widget=forms.DateInput({"type": "date"}))
+    since, until = _day("From"), _day("To")
 
     def by_verdict(self, turns: QuerySet[Turn], _name: str, verdict: str) -> QuerySet[Turn]:
         return (
@@ -132,5 +143,17 @@ class ReplyFilter(filters.FilterSet):
     def by_start(self, turns: QuerySet[Turn], _name: str, day: date) -> QuerySet[Turn]:
         return turns.filter(conversation__started_at__gte=start_of(day))
 
-    def by_day(self, turns: QuerySet[Turn], name: str, day: date) -> QuerySet[Turn]:
-        return turns.filter(at__gte=start_of(day)) if name == "since" else turns.filter(at__lte=_at(day, time.max))
+
+class AccessFilter(filters.FilterSet):
+    about = filters.CharFilter(label="Number or id", method="by_number", max_length=200)
+    action = filters.ChoiceFilter(label="Did", choices=Access.choices, empty_label="Anything")
+    person = filters.ModelChoiceFilter(
+        label="Who", queryset=User.objects.all(), empty_label="Anyone", method="by_person"
+    )
+    since, until = _day("From"), _day("To")
+
+    def by_number(self, events: QuerySet[Event], _name: str, number: str) -> QuerySet[Event]:
+        return events.filter(subject__in=keys_numbered(number))
+
+    def by_person(self, events: QuerySet[Event], _name: str, person: User) -> QuerySet[Event]:
+        return events.filter(data__person=person.pk)

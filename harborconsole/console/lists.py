@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
+from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
@@ -40,19 +41,18 @@ def export(name: str, rows: QuerySet[Any], columns: Mapping[str, str]) -> Stream
 
 
 def csv_response(name: str, headings: Iterable[str], rows: Iterable[Iterable[object]]) -> StreamingHttpResponse:
-    # The lines are written after the view has returned, and its zone with it.
-    zone = timezone.get_current_timezone()
-
-    def lines() -> Iterator[str]:
-        # Without the byte order mark, Excel misreads anything beyond ASCII.
-        yield "\ufeff" + _line(headings, zone)
-        yield from (_line(row, zone) for row in rows)
-
     return StreamingHttpResponse(
-        lines(),
+        csv_lines(headings, rows),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
     )
+
+
+def csv_lines(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    # The lines are written after the view has returned, and its zone with it.
+    zone = timezone.get_current_timezone()
+    # Without the byte order mark, Excel misreads anything beyond ASCII.
+    return chain(["\ufeff" + _line(headings, zone)], (_line(row, zone) for row in rows))
 
 
 def _line(cells: Iterable[object], zone: tzinfo) -> str:

@@ -19,6 +19,7 @@ from django.utils import timezone
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django_htmx.middleware import HtmxDetails
 
+from harborconsole.console.access_record.recording import record_access
 from harborconsole.console.once import once
 from harborconsole.console.stale_forms import is_stale
 from harborconsole.core.errors import RefusedError
@@ -34,8 +35,11 @@ class Request(HttpRequest):
     htmx: HtmxDetails
 
 
-def page(can: Can) -> Callable[[View], View]:
-    """A signed-in person with that permission, times in their zone, and forms that act once."""
+def page(can: Can, *, posts_need: Can = Can.CHANGE) -> Callable[[View], View]:
+    """A signed-in person with that permission, times in their zone, and forms that act once.
+
+    A POST needs `posts_need` as well, so that a new form is closed to a read-only role until it says otherwise.
+    """
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -48,10 +52,13 @@ def page(can: Can) -> Callable[[View], View]:
                     else redirect_to_login(_way_back(request))
                 )
             require(request.user, can)
+            if request.method not in ("GET", "HEAD"):
+                require(request.user, posts_need)
             if "%00" in request.get_full_path():
                 raise BadRequest("The address holds a NUL character.")
             with timezone.override(_zone(request)):
                 response = once(request, lambda: view(request, **arguments))
+            record_access(request, response, by=request.user)
             patch_vary_headers(response, ["HX-Request"])
             add_never_cache_headers(response)
             return response

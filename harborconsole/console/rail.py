@@ -57,7 +57,7 @@ def _opens_on_the_studio(path: str, user: object) -> bool:
     """A laptop's screen has room for the queues or the studio. Away from both, it shows the one that a person needs."""
     if path.startswith(("/queues/", "/teams/", "/items/", "/spot-checks/")):
         return False
-    return path.startswith("/studio/") or not allowed(user, Can.WORK)
+    return path.startswith("/studio/") or (allowed(user, Can.DESIGN) and not allowed(user, Can.WORK))
 
 
 @page(Can.VIEW)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from harborconsole.console import lists
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.conversations import exchange
 from harborconsole.console.filters import ReplyFilter
 from harborconsole.console.items import flow
@@ -59,7 +60,9 @@ def replies(request: Request, spot_checks: bool = False) -> HttpResponseBase:
 
 @page(Can.VIEW)
 def reply_page(request: Request, pk: int) -> HttpResponse:
-    return show(request, "replies/page.html", exchange([get_object_or_404(_real(), pk=pk)], live_rules()))
+    turn = get_object_or_404(_real(), pk=pk)
+    shows(request, turn.conversation)
+    return show(request, "replies/page.html", exchange([turn], live_rules()))
 
 
 @page(Can.VIEW)

@@ -22,6 +22,7 @@ _DEMO_ROLES = {
     Role.OPERATOR: "Work the queues: see what was blocked, and route it.",
     Role.DESIGNER: "Preview replies, edit responses, and try it as a customer.",
     Role.OWNER: "Record decisions, resolve conflicts, and release changes.",
+    Role.AUDITOR: "Read everything, change nothing, and see who opened what.",
 }
 
 
@@ -31,11 +32,17 @@ def offers_one_click(request: HttpRequest) -> bool:
     return settings.DEMO and not proxied and ip_address(request.META["REMOTE_ADDR"]).is_loopback
 
 
+def _demo_roles() -> list[tuple[Role, str]]:
+    """A demo that an earlier release seeded has nobody in the newer roles."""
+    names = set(User.objects.filter(is_active=True).values_list("username", flat=True))
+    return [(role, does) for role, does in _DEMO_ROLES.items() if f"demo-{role}" in names]
+
+
 class SignIn(LoginView):
     template_name = "sign_in/page.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**context, roles=_DEMO_ROLES.items() if offers_one_click(self.request) else ())
+        return super().get_context_data(**context, roles=_demo_roles() if offers_one_click(self.request) else ())
 
 
 @require_POST
@@ -61,7 +68,7 @@ class PreferencesForm(forms.ModelForm[User]):
         fields = ["time_zone", "shortcuts"]
 
 
-@page(Can.VIEW)
+@page(Can.VIEW, posts_need=Can.VIEW)
 def preferences(request: Request) -> HttpResponse:
     form = PreferencesForm(posted(request, "preferences"), instance=request.user)
     password = PasswordChangeForm(request.user, posted(request, "password"))

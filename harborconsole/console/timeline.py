@@ -19,6 +19,7 @@ from harborconsole.intake.models import Draft, Upload
 from harborconsole.records.models import Account, Claim
 from harborconsole.reviews.models import Item
 
+HEADINGS = ("When", "What", "By", "Detail", "Note", "Conversation", "Result")
 _KINDS = {
     "draft.answered": "Answered",
     "draft.filed": "Filed",
@@ -42,6 +43,10 @@ class Happening:
     # A tool's result, as it came.
     result: str = ""
 
+    @property
+    def cells(self) -> tuple[object, ...]:
+        return self.at, self.kind, self.by, self.text, self.note, self.conversation, self.result
+
 
 @dataclass(frozen=True)
 class ClaimFile:
@@ -62,6 +67,11 @@ class ClaimFile:
         )
         about = claim or next(iter(drafts), None)
         return cls(number, about.account, claim, drafts) if about else None
+
+    @property
+    def subject(self) -> Claim | Draft:
+        """What an entry in the access record names."""
+        return self.claim or self.drafts[0]
 
     @cached_property
     def uploads(self) -> list[Upload]:

@@ -17,6 +17,8 @@ from harborconsole.console import (
     sign_in,
     stranded,
 )
+from harborconsole.console.access_record.page import access_record
+from harborconsole.console.claim_download import download_claim
 from harborconsole.console.items import flow
 from harborconsole.console.items import page as items
 from harborconsole.console.items.warnings import read_answer
@@ -57,6 +59,8 @@ urlpatterns = [
     path("accounts/<path:number>/", accounts.account_page, name="account"),
     path("claims/", claims.claims, name="claims"),
     path("claims/<path:number>/", claims.claim_file, name="claim"),
+    path("downloads/claims/<path:number>/", download_claim, name="download-claim"),
+    path("access/", access_record, name="access-record"),
     path("corrections/policies/<path:number>/", record_corrections.correct_policy, name="correct-policy"),
     path("corrections/claims/<path:number>/", record_corrections.correct_claim, name="correct-claim"),
     path("conversations/", conversations.conversations, name="conversations"),

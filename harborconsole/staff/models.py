@@ -6,6 +6,7 @@ class Role(models.TextChoices):
     OPERATOR = "operator", "Operator"
     DESIGNER = "designer", "Designer"
     OWNER = "owner", "Claims owner"
+    AUDITOR = "auditor", "Auditor"
 
 
 class User(AbstractUser):

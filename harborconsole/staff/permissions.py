@@ -3,22 +3,27 @@
 from enum import StrEnum, auto
 
 from django.core.exceptions import PermissionDenied
+from django.utils.text import get_text_list
 
 from harborconsole.staff.models import Role, User
 
 
 class Can(StrEnum):
     VIEW = auto()
+    # Anything at all, other than one's own preferences and ways of signing in.
+    CHANGE = auto()
     WORK = auto()
     DESIGN = auto()
     DECIDE = auto()
     ADMINISTER = auto()
+    AUDIT = auto()
 
 
 _GRANTS = {
-    Role.OPERATOR: {Can.VIEW, Can.WORK},
-    Role.DESIGNER: {Can.VIEW, Can.DESIGN},
+    Role.OPERATOR: {Can.VIEW, Can.CHANGE, Can.WORK},
+    Role.DESIGNER: {Can.VIEW, Can.CHANGE, Can.DESIGN},
     Role.OWNER: set(Can),
+    Role.AUDITOR: {Can.VIEW, Can.AUDIT},
 }
 
 
@@ -32,7 +37,8 @@ def require(user: object, action: Can) -> None:
 
 
 def refusal_of(action: Can) -> PermissionDenied:
-    return PermissionDenied(f"This needs the role {' or '.join(role.label.lower() for role in roles_that(action))}.")
+    roles = get_text_list([role.label.lower() for role in roles_that(action)], "or")
+    return PermissionDenied(f"This needs the role {roles}.")
 
 
 def roles_that(action: Can) -> list[Role]:

@@ -13,7 +13,7 @@ FIXED = """
     /studio/tools/ /studio/tools/mapping/?name=lookup_invoice /studio/tools/profile/
     /settings/ /settings/documents/ /settings/teams/1/ /settings/people/ /settings/keys/ /settings/imports/
     /pilot/ /drafts/stranded/ /settings/triage/1/ /no-such-page/ /sign-in/
-    /corrections/policies/HC-HO-440120/ /corrections/claims/CLM-24-0913/
+    /corrections/policies/HC-HO-440120/ /corrections/claims/CLM-24-0913/ /access/
 """.split()
 
 

@@ -68,6 +68,11 @@ def owner(db):
 
 
 @pytest.fixture
+def auditor(db):
+    return _person("audrey", Role.AUDITOR)
+
+
+@pytest.fixture
 def item(api):
     return api.blocked_item()
 

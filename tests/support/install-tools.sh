@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install the named programs that the tests run, unless they are there: chromium, clamd, initdb, redis-server.
+# Install the named programs that the tests run, unless they are there: chromium, clamd, initdb, nginx, redis-server.
 set -eu
 PATH="$PATH:/usr/sbin:/usr/local/sbin:/opt/homebrew/sbin"
 
@@ -7,6 +7,7 @@ missing=""
 for program in "$@"; do
   case $program in
     chromium) [ -n "${CHROMIUM:-}" ] || command -v chromium || command -v chromium-browser || missing="$missing chromium" ;;
+    nginx) command -v nginx || missing="$missing nginx" ;;
     clamd) command -v clamd || missing="$missing clamav-daemon" ;;
     redis-server) command -v redis-server || missing="$missing redis-server" ;;
     initdb) ls /usr/lib/postgresql/*/bin/initdb 2>/dev/null || command -v initdb || missing="$missing postgresql" ;;

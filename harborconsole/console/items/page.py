@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING
 
 from harborconsole.audit.history import history_of
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.items import flow
 from harborconsole.console.items.forms import ACTIONS, Annotate, ItemAction
 from harborconsole.console.items.panels import PANELS
@@ -39,6 +40,7 @@ def item_page(request: Request, pk: int) -> HttpResponse:
 
 def _show(request: Request, item: Item, refused: ItemAction | None = None, status: int = HTTPStatus.OK) -> HttpResponse:
     panel = PANELS[item.kind](item, live_rules(), timezone.now())
+    shows(request, panel.get("conversation", item))
     forms: dict[str, ItemAction] = {
         name: form(item) for name, form in ACTIONS.items() if form.is_offered(item, request.user)
     }

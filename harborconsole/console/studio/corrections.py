@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from guards import Situation
 from guards.authoring import MEANINGS, clauses_of
+from harborconsole.console.access_record.recording import shows
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.console.studio.proposals import ProposalForm
 from harborconsole.conversations.models import Turn
@@ -37,6 +38,7 @@ class CorrectionForm(ProposalForm):
 @page(Can.DESIGN)
 def correct(request: Request, pk: int) -> HttpResponse:
     turn, working = get_object_or_404(Turn, pk=pk, mark__guard_was_right=False), versions.working_version()
+    shows(request, turn.conversation)
     situation = Situation(
         situations.of_turn(turn).evidence, turn.at, replace(versions.rules_of(working).rulebook, approved=())
     )

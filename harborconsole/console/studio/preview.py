@@ -67,7 +67,7 @@ class CaseForm(forms.Form):
     use_required_attribute = False
 
 
-@page(Can.VIEW)
+@page(Can.VIEW, posts_need=Can.VIEW)
 def preview(request: Request) -> HttpResponse:
     state = state_of(request)
     form, context = PreviewForm(state), dict[str, Any]()

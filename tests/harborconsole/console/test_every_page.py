@@ -1,5 +1,8 @@
 """Every URL, as each role and as a stranger."""
 
+import re
+from datetime import timedelta
+
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection, transaction
@@ -8,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from harborconsole.audit import access
 from harborconsole.console.items.forms import ACTIONS
 from harborconsole.console.urls import urlpatterns
 from harborconsole.conversations.marks import mark_turn
@@ -23,7 +27,9 @@ from harborconsole.studio import replays, sandbox, versions
 from harborconsole.studio.models import Case
 from tests.support.api import Api, signed_in
 
-ANYONE, STAFF = {"stranger", "operator", "designer", "owner"}, {"operator", "designer", "owner"}
+WRITERS, AUDITORS = {"operator", "designer", "owner"}, {"auditor", "owner"}
+STAFF = WRITERS | AUDITORS
+ANYONE = STAFF | {"stranger"}
 OPERATORS, DESIGNERS, OWNER = {"operator", "owner"}, {"designer", "owner"}, {"owner"}
 
 
@@ -35,15 +41,17 @@ MAY_GET = table(
     ANYONE="sign-in",
     STAFF="overview stranded pilot preferences counts search queue inbox items item replies reply spot-checks "
     "batches batch accounts account claims claim conversations conversation drafts draft file file-preview preview why",
+    AUDITORS="access-record download-claim",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct delete-case",
     OWNER="triage triage-rule settings documents teams team people person keys imports import import-template "
     "correct-policy correct-claim",
 )
-MAY_POST = MAY_GET | table(
-    ANYONE="sign-out demo-sign-in",
-    STAFF="mark",
+MAY_POST = {name: roles & WRITERS for name, roles in MAY_GET.items()} | table(
+    ANYONE="sign-in sign-out demo-sign-in",
+    STAFF="preferences preview",
+    WRITERS="mark",
     OPERATORS="move-file read-answer take-next undo-many reserve renew act claim draft",
     DESIGNERS="act-on-version remove-correction",
     OWNER="remove-triage-rule set-rule-mode set-key-mode give-up-deliveries retry-delivery revoke-key",
@@ -60,12 +68,14 @@ def urls(seeded):
     actions.route(item=item, version=item.version, team=Team.objects.first(), note="", by=owner, now=now)
     version = versions.propose(based_on=1, changes={"never_say": ["no worries"]}, note="Tone", by=owner, now=now)
     mark_turn(turn=turn, guard_was_right=False, by=owner, now=now)
+    claims = ["CLM-24-0913", Draft.objects.filter(waits_on="done").first().submission.reference]
     arguments = {
         "queue": Queue.values,
         "item": {one.kind: one.pk for one in Item.objects.order_by("pk")}.values(),
         "draft": Draft.objects.values_list("number", flat=True),
         "account": ["HC-CUST-2041", "HC-CUST-3317"],
-        "claim": ["CLM-24-0913", Draft.objects.filter(waits_on="done").first().submission.reference],
+        "claim": claims,
+        "download-claim": claims,
         "move-file": [(Draft.objects.first().number, file_id)],
         "act": [(item.pk, "annotate")],
         "act-on-version": [(version.number, "check")],
@@ -146,7 +156,20 @@ def test_the_server_keeps_the_owners_actions_from_everyone_else(seeded, urls, ro
     )
 
 
-def test_every_page_makes_a_fixed_number_of_queries(seeded, urls):
+def test_an_auditor_is_shown_no_button_that_would_be_refused_and_cannot_save_a_case(seeded, urls):
+    client, cases = signed_in(seeded["auditor"]), Case.objects.count()
+    pages = [client.get(url) for name in MAY_GET if "auditor" in MAY_GET[name] - MAY_POST[name] for url in urls[name]]
+    text = "".join(page.text for page in pages if not page.streaming)
+    forms = "".join(re.findall(r'<form[^>]*method="post".*?</form>', text, re.DOTALL))
+    saving = {"record": "CLM-24-0913", "reply": "Hello.", "case-name": "Mine", "save": ""}
+
+    assert set(re.findall(r"<button(?![^>]*disabled)[^>]*>([^<]*)", forms)) == {"Sign out"}
+    assert client.post("/studio/preview/", saving).status_code == 403
+    assert Case.objects.count() == cases
+
+
+def test_every_page_makes_a_fixed_number_of_queries(seeded, urls, monkeypatch):
+    monkeypatch.setattr(access, "ONE_LOOK", timedelta(0))
     client = signed_in(seeded["owner"])
     pages = [url for name in MAY_GET for url in urls[name]] + [
         "/search/?q=CLM-24-0913",

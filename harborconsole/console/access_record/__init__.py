@@ -1,0 +1,1 @@
+"""Who opened and who exported what."""
