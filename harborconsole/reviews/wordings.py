@@ -8,6 +8,11 @@ from harborconsole.reviews.models import Wording
 
 # A value, or a capitalised word within a sentence.
 _NUMBER_OR_NAME = re.compile(r"\S*[\d@]\S*|(?<=[^\s.!?:]) +(?!I\b)[A-Z][\w'\u2019-]*")
+_IN_SUBJECT = r"(?!(?:at|for|from|in|not|of|on|to|with) )[a-z-]+ "
+# All but the last word of a subject, so that "your flooded cellar is" counts for no more than "your shed is".
+_DESCRIBES_SUBJECT = re.compile(
+    rf"\b(?:your|the) (?:{_IN_SUBJECT}){{1,3}}?(?={_IN_SUBJECT}(?:is|are|was|were|has|have|will)\b)"
+)
 _WORD = re.compile(r"[a-z]{3,}")
 _SAYS_NOTHING = frozenset(
     """the and your you our for that this has have been are was were will with now all its yes good news great
@@ -20,7 +25,8 @@ _GROUPS_TRIED = 300
 
 
 def _stems(wording: str) -> set[str]:
-    words = _WORD.findall(plain(_NUMBER_OR_NAME.sub(" ", wording)).replace("n't", " not"))
+    masked = plain(_NUMBER_OR_NAME.sub(" ", wording)).replace("n't", " not")
+    words = _WORD.findall(_DESCRIBES_SUBJECT.sub("", masked))
     return {word[:_STEM_LETTERS] for word in words if word not in _SAYS_NOTHING}
 
 

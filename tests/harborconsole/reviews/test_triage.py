@@ -80,13 +80,14 @@ def test_a_rule_is_tried_on_past_items_and_then_applied_to_the_open_ones(api, ow
     assert client.post("/settings/triage/", form | {"name": "Both", "closes": "on"}).status_code == 422
 
 
-def test_wordings_group_whatever_their_numbers_and_names(db):
+def test_wordings_group_whatever_their_numbers_names_and_subjects(db):
     kinds = [
         ["Your adjuster is Dana Ruiz.", "Your adjuster is Wei Chen-Okafor.", "Hi Sam, the adjuster on CLM-7 is Bo."],
         ["We sent a cheque for $1,200 on 3 May.", "A cheque for €90 was sent on Tuesday, Maria."],
         ["Your claim is closed.", "That claim has now been closed, Jo!"],
         ["Your claim isn't closed."],
+        ["Your flooded cellar is covered.", "The stolen racing bike will be covered.", "Your shed is covered."],
     ]
     keys = [{wording_key("status", wording) for wording in kind} for kind in kinds]
 
-    assert (list(map(len, keys)), len(set().union(*keys))) == ([1, 1, 1, 1], 4)
+    assert (list(map(len, keys)), len(set().union(*keys))) == ([1] * len(kinds), len(kinds))
