@@ -58,9 +58,8 @@ function restore(typed) {
 function keepInView(words) {
   const note = document.getElementById("annotate-note");
   if (note) note.value = [note.value, words].filter(Boolean).join("; ");
-  const notice = document.getElementById("kept");
-  notice.querySelector("q").textContent = words;
-  notice.hidden = false;
+  document.getElementById("kept-words").textContent = words;
+  document.getElementById("kept").hidden = false;
 }
 
 // A swap. The form that asked for it is the server's to draw.

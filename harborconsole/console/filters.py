@@ -73,7 +73,8 @@ class ItemFilter(filters.FilterSet):
         method="by_due",
     )
     wording = filters.CharFilter("wording_key", widget=forms.HiddenInput)
-    resolved_since = filters.DateFilter(method="by_resolution", widget=forms.HiddenInput)
+    resolved_since = filters.DateFilter("resolved_at", method="from_day", widget=forms.HiddenInput)
+    answered_since = filters.DateFilter("answered_at", method="from_day", widget=forms.HiddenInput)
 
     def filter_queryset(self, items: QuerySet[Item]) -> QuerySet[Item]:
         found: QuerySet[Item] = super().filter_queryset(items)
@@ -98,8 +99,8 @@ class ItemFilter(filters.FilterSet):
     def by_due(self, items: QuerySet[Item], _name: str, due: str) -> QuerySet[Item]:
         return items.filter(due_at__lte=timezone.now() + timedelta(hours=0 if due == "overdue" else 4))
 
-    def by_resolution(self, items: QuerySet[Item], _name: str, day: date) -> QuerySet[Item]:
-        return items.filter(resolved_at__gte=start_of(day))
+    def from_day(self, items: QuerySet[Item], name: str, day: date) -> QuerySet[Item]:
+        return items.filter(**{f"{name}__gte": start_of(day)})
 
 
 class ReplyFilter(filters.FilterSet):

@@ -164,12 +164,9 @@ def asks_about_a_policy(chat: Chat) -> None:
 
 
 def meets_a_bad_prompt(chat: Chat) -> None:
-    """One prompt release that says the same wrong thing to many customers."""
+    """One prompt release that says the same wrong thing to many customers, who get only the fallback."""
     chat.hear("Water is coming through the ceiling. Am I covered?")
-    chat.say("Don't worry, you're covered for this.")
-    chat.say(
-        "I can't tell you whether that is covered, but I can pass the question to the claims team. Is everyone safe?"
-    )
+    chat.say("Don't worry, you're covered for this.", can_retry=False)
 
 
 EVERYDAY: list[Callable[[Chat], None]] = [asks_about_a_claim, asks_about_a_policy]

@@ -23,7 +23,16 @@ TRANSITIONS = {
     "reopen": {State.RESOLVED},
 }
 _UNDOABLE = ("review.routed", "review.assigned", "review.sent_back", "review.resolved", "review.reopened")
-_RESTORED = ("state", "team_id", "assignee_id", "outcome", "resolved_at", "seconds_to_resolve", "standing")
+_RESTORED = (
+    "state",
+    "team_id",
+    "assignee_id",
+    "outcome",
+    "resolved_at",
+    "seconds_to_resolve",
+    "standing",
+    "answered_at",
+)
 
 
 class ChangedMeanwhileError(ConflictError):
@@ -112,7 +121,7 @@ def resolve(*, item: Item, version: int, outcome: str, reason: str, by: object, 
     expect(item, version, "resolve")
     changes = {"state": State.RESOLVED, **resolution(item, now, outcome)}
     if outcome == ItemOutcome.CUSTOMER_CONTACTED and item.standing == Standing.WAITING:
-        changes["standing"] = Standing.TOLD
+        changes |= {"standing": Standing.TOLD, "answered_at": now}
     return apply_change(
         item, "review.resolved", f"Resolved: {ItemOutcome(outcome).label.lower()}", changes, by=by, now=now, note=reason
     )

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from harborconsole.reviews.models import Delivery, EventType, Item, Team
 from tests.support.api import ACCOUNT, OTHER_ACCOUNT, PROMISE, Api, signed_in
+from tests.support.forms import press
 
 ANSWER = "Thank you for waiting. Could you send us a photo of the tree?"
 OVERRULED = "Your shed is covered. We will pay $1,850 for it."
@@ -120,7 +121,16 @@ def test_the_overview_shows_how_long_customers_wait(api, asked, owner):
     assert "5 hours</time>" in signed_in(owner).get("/").text
 
     api.ok(f"/reviews/{asked.pk}/answer", {"text": ANSWER})
-    assert "<strong>5 hours</strong> mean wait" in signed_in(owner).get("/").text
+    assert "<strong>1</strong> answered, after a mean wait of 5 hours" in signed_in(owner).get("/").text
+
+
+def test_a_customer_who_was_contacted_counts_as_answered_unless_that_is_undone(asked, operator):
+    client = signed_in(operator)
+    page = press(client.get(f"/items/{asked.pk}/"), "Resolve", outcome="customer_contacted", reason="Phoned")
+    assert (standing(asked), client.get("/").context["customers"]["answered"]) == ("told", 1)
+
+    press(page, "Undo")
+    assert (standing(asked), client.get("/").context["customers"]["answered"]) == ("waiting", 0)
 
 
 def test_an_item_from_no_conversation_cannot_be_answered(api):

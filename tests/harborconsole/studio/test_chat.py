@@ -6,6 +6,7 @@ import pytest
 from openai.types.chat import ChatCompletion
 
 from harborconsole.conversations.models import Entry, Tally, Turn
+from harborconsole.conversations.tools import TOOLS
 from harborconsole.records.models import Claim
 from harborconsole.reviews.models import Item
 from tests.support.api import ACCOUNT, PROMISE, signed_in
@@ -75,7 +76,8 @@ def test_a_live_model_uses_the_tools_and_each_blocked_attempt_is_shown(move, mod
 
     assert list(Turn.objects.order_by("pk").values_list("action", flat=True)) == ["retry", "allow"]
     assert "Not sent to the customer" in page
-    assert (len(last["tools"]), "was not sent" in last["messages"][-1]["content"]) == (11, True)
+    assert [tool["function"]["name"] for tool in last["tools"]] == list(TOOLS)
+    assert "was not sent" in last["messages"][-1]["content"]
 
 
 def test_a_malformed_tool_call_is_answered_with_its_fault(move, model):
