@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urljoin
 
 import django_stubs_ext
 import environ
@@ -30,6 +31,8 @@ if not SECRET_KEY:
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 INSTALLED_APPS = [
+    # First, so that its `changepassword` takes the place of Django's.
+    "harborconsole.staff",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -43,7 +46,6 @@ INSTALLED_APPS = [
     "django_htmx",
     "template_partials",
     "harborconsole.audit",
-    "harborconsole.staff",
     "harborconsole.desk",
     "harborconsole.reviews",
     "harborconsole.records",
@@ -152,9 +154,15 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE = "sign_in/locked.html"
 AXES_RESET_ON_SUCCESS = True
+AXES_CLIENT_IP_CALLABLE = "harborconsole.staff.addresses.client_address"
+# uvicorn and gunicorn read this variable too, so all three trust the same proxies.
+TRUSTED_PROXIES = env.list("FORWARDED_ALLOW_IPS", default=["127.0.0.1", "::1"])
 
 _LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 ALLOWED_HOSTS = _LOOPBACK if DEMO else env.list("HARBOR_ALLOWED_HOSTS", default=_LOOPBACK)
+PUBLIC_URL = env.str("HARBOR_PUBLIC_URL", default="").rstrip("/")
+# A proxy may put the console's own address in `Host`, as nginx does by default. Forms still come from the public one.
+CSRF_TRUSTED_ORIGINS = [urljoin(PUBLIC_URL, "/").rstrip("/")] if "://" in PUBLIC_URL else []
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = not DEMO and env.bool("HARBOR_HTTPS", default=True)
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
@@ -169,7 +177,6 @@ CONTENT_SECURITY_POLICY = {
 }
 
 # Outside services
-PUBLIC_URL = env.str("HARBOR_PUBLIC_URL", default="").rstrip("/")
 SCANNER = env.str("HARBOR_SCANNER", default="builtin")
 if SCANNER not in ("builtin", "clamd", "external"):
     raise ImproperlyConfigured(f"HARBOR_SCANNER must be builtin, clamd or external, not {SCANNER!r}.")

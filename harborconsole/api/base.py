@@ -64,7 +64,7 @@ def _answer(_request: HttpRequest, error: Any) -> HttpResponse:
         case AuthenticationError():
             return _problem(
                 401,
-                "Authorization: Send `Bearer KEY` with a key that has not been revoked.",
+                "Authorization: Send `Bearer KEY` with a key that has not expired or been revoked.",
                 **{"WWW-Authenticate": "Bearer"},
             )
         case Throttled():

@@ -18,7 +18,7 @@ from harborconsole.console.filters import start_of
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.watching import PilotRow, pilot_report, set_rule_mode
 from harborconsole.desk.models import DeskSettings
-from harborconsole.staff.keys import set_mode
+from harborconsole.staff.keys import keys_in_force, set_mode
 from harborconsole.staff.models import ApiKey, Mode, Scope
 from harborconsole.staff.permissions import Can
 
@@ -56,7 +56,7 @@ def pilot(request: Request) -> HttpResponseBase:
         "rows": [(rule, row, modes.get(rule, "")) for rule, row in rows.items()],
         "together": together,
         "modes": RULE_MODES,
-        "keys": [key for key in ApiKey.objects.filter(revoked_at=None) if Scope.CONVERSATIONS in key.scopes],
+        "keys": [key for key in keys_in_force() if Scope.CONVERSATIONS in key.scopes],
     }
     return show(request, "pilot/page.html", context)
 

@@ -14,7 +14,6 @@ from harborconsole.console import (
     record_corrections,
     replies,
     search,
-    sign_in,
     stranded,
 )
 from harborconsole.console.access_record.page import access_record
@@ -22,17 +21,19 @@ from harborconsole.console.claim_download import download_claim
 from harborconsole.console.items import flow
 from harborconsole.console.items import page as items
 from harborconsole.console.items.warnings import read_answer
-from harborconsole.console.settings import access, desk, documents, imports, teams, triage
+from harborconsole.console.settings import desk, documents, imports, keys, people, teams, triage
+from harborconsole.console.sign_in import passwords
+from harborconsole.console.sign_in.preferences import preferences
 from harborconsole.console.studio import cases, chat, contracts, corrections, preview, profile, releases, why
 from harborconsole.console.studio.tools.listing import tools
 from harborconsole.console.studio.tools.page import tool_page
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
-    path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
-    path("sign-in/<slug:role>/", sign_in.demo_sign_in, name="demo-sign-in"),
+    path("sign-in/", passwords.SignIn.as_view(), name="sign-in"),
+    path("sign-in/<slug:role>/", passwords.demo_sign_in, name="demo-sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("preferences/", sign_in.preferences, name="preferences"),
+    path("preferences/", preferences, name="preferences"),
     path("counts/", rail.counts, name="counts"),
     path("search/", search.search, name="search"),
     path("queues/<slug:name>/", queues.queue, name="queue"),
@@ -101,10 +102,10 @@ urlpatterns = [
     path("settings/teams/<int:pk>/", teams.teams, name="team"),
     path("settings/deliveries/<int:pk>/retry/", teams.retry_delivery, name="retry-delivery"),
     path("settings/teams/<int:pk>/give-up/", teams.give_up_deliveries, name="give-up-deliveries"),
-    path("settings/people/", access.people, name="people"),
-    path("settings/people/<int:pk>/", access.people, name="person"),
-    path("settings/keys/", access.keys, name="keys"),
-    path("settings/keys/<int:pk>/revoke/", access.revoke, name="revoke-key"),
+    path("settings/people/", people.people, name="people"),
+    path("settings/people/<int:pk>/", people.people, name="person"),
+    path("settings/keys/", keys.keys, name="keys"),
+    path("settings/keys/<int:pk>/revoke/", keys.revoke, name="revoke-key"),
     path("settings/imports/", imports.imports, name="imports"),
     path("settings/imports/<int:pk>/", imports.import_page, name="import"),
     path("settings/imports/templates/<slug:kind>/", imports.template, name="import-template"),

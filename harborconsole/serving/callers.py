@@ -54,7 +54,7 @@ def _require_our_address(request: Request) -> None:
 def _key_of(request: Request, now: datetime) -> ApiKey:
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or (key := find_key(secret)) is None:
-        detail = "Authorization: Send `Bearer KEY` with a key of the console's that has not been revoked."
+        detail = "Authorization: Send `Bearer KEY` with a key of the console's that has not expired or been revoked."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
     if not within_rate_limit(key, now=now):
         raise HTTPException(

@@ -4,10 +4,11 @@ import hashlib
 import logging
 import secrets
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.core.cache import cache
 from django.db import transaction
+from django.utils import timezone
 
 from harborconsole.audit import history
 from harborconsole.staff.models import ApiKey, Mode
@@ -15,6 +16,7 @@ from harborconsole.staff.models import ApiKey, Mode
 logger = logging.getLogger(__name__)
 
 DEFAULT_REQUESTS_PER_MINUTE = 30_000
+MOST_DAYS = 3650
 
 
 def _digest(secret: str) -> str:
@@ -30,6 +32,7 @@ def issue_key(
     sources: Iterable[str] = (),
     requests_per_minute: int | None = DEFAULT_REQUESTS_PER_MINUTE,
     mode: str = Mode.ENFORCE,
+    days: int | None = None,
     by: object,
     now: datetime,
 ) -> tuple[ApiKey, str]:
@@ -44,6 +47,7 @@ def issue_key(
         requests_per_minute=requests_per_minute,
         mode=mode,
         created_at=now,
+        expires_at=None if days is None else now + timedelta(days=days),
     )
     history.record(
         "key.issued", f"Issued the key {name}", subject=key, by=by, at=now, scopes=key.scopes, sources=key.sources
@@ -64,7 +68,13 @@ def set_mode(*, key: ApiKey, mode: Mode, by: object, now: datetime) -> None:
 
 
 def find_key(secret: str) -> ApiKey | None:
-    return ApiKey.objects.filter(digest=_digest(secret), revoked_at=None).first()
+    """Only one that is in force. Every way in asks here."""
+    key = ApiKey.objects.filter(digest=_digest(secret)).first()
+    return key if key and key.is_in_force(timezone.now()) else None
+
+
+def keys_in_force() -> list[ApiKey]:
+    return [key for key in ApiKey.objects.order_by("pk") if key.is_in_force(timezone.now())]
 
 
 def within_rate_limit(key: ApiKey, *, now: datetime) -> bool:

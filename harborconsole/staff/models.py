@@ -1,5 +1,9 @@
+from collections.abc import Iterator
+from datetime import datetime
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.functions import Lower
 
 
 class Role(models.TextChoices):
@@ -13,12 +17,30 @@ class User(AbstractUser):
     role = models.CharField(max_length=20, choices=Role, default=Role.OPERATOR)
     time_zone = models.CharField(max_length=64, blank=True)
     shortcuts = models.BooleanField("use keyboard shortcuts", default=True)
+    # How often every sign-in of theirs has been ended.
+    sign_outs = models.PositiveIntegerField(default=0)
+    # An earlier release let "Olga" be added beside "olga". She keeps that name until it is changed.
+    is_namesake = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["username"]
+        constraints = [
+            models.UniqueConstraint(Lower("username"), name="one_person_a_name", condition=models.Q(is_namesake=False))
+        ]
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    def get_session_auth_hash(self) -> str:
+        """Django ends a sign-in whose copy of this no longer matches."""
+        return self._since_last_sign_out(super().get_session_auth_hash())
+
+    def get_session_auth_fallback_hash(self) -> Iterator[str]:
+        return map(self._since_last_sign_out, super().get_session_auth_fallback_hash())
+
+    def _since_last_sign_out(self, password_hash: str) -> str:
+        # Unchanged until the first, so that an upgrade signs nobody out.
+        return f"{password_hash}:{self.sign_outs}" if self.sign_outs else password_hash
 
 
 class Scope(models.TextChoices):
@@ -47,7 +69,11 @@ class ApiKey(models.Model):
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.ENFORCE)
     requests_per_minute = models.PositiveIntegerField(null=True, blank=True)
     created_at = models.DateTimeField()
+    expires_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"{self.name} (API)"
+
+    def is_in_force(self, now: datetime) -> bool:
+        return self.revoked_at is None and (self.expires_at is None or now < self.expires_at)

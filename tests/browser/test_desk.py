@@ -88,7 +88,7 @@ def test_starting_reserves_a_double_click_acts_once_and_the_desk_fits_its_screen
     expect(other.get_by_text("Copy this key now")).to_be_visible()
     other.reload()
     expect(other.get_by_text("had already been sent")).to_be_visible()
-    expect(other.get_by_role("button", name="Revoke Only one")).to_have_count(1)
+    expect(other.get_by_role("link", name="Revoke Only one")).to_have_count(1)
 
     page.goto("/spot-checks/")
     page.locator("[data-row]").first.click()

@@ -46,7 +46,7 @@ MAY_GET = table(
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct delete-case",
     OWNER="triage triage-rule settings documents teams team people person keys imports import import-template "
-    "correct-policy correct-claim",
+    "correct-policy correct-claim revoke-key",
 )
 MAY_POST = {name: roles & WRITERS for name, roles in MAY_GET.items()} | table(
     ANYONE="sign-in sign-out demo-sign-in",
@@ -54,7 +54,7 @@ MAY_POST = {name: roles & WRITERS for name, roles in MAY_GET.items()} | table(
     WRITERS="mark",
     OPERATORS="move-file read-answer take-next undo-many reserve renew act claim draft",
     DESIGNERS="act-on-version remove-correction",
-    OWNER="remove-triage-rule set-rule-mode set-key-mode give-up-deliveries retry-delivery revoke-key",
+    OWNER="remove-triage-rule set-rule-mode set-key-mode give-up-deliveries retry-delivery",
 )
 
 

@@ -1,20 +1,13 @@
-import os
-from getpass import getpass
 from typing import Any
 
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
+from harborconsole.core.errors import RefusedError
+from harborconsole.staff.management.asking import COMMAND_LINE, new_password
 from harborconsole.staff.models import Role, User
 from harborconsole.staff.people import save_person
-
-
-def _asked_twice() -> str:
-    if (password := getpass()) != getpass("Password, again: "):
-        raise CommandError("The two passwords differ.")
-    return password
 
 
 class Command(BaseCommand):
@@ -26,11 +19,11 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         person = User(username=options["username"], role=options["role"])
-        password = os.environ.get("HARBOR_PASSWORD") or _asked_twice()
         try:
-            person.full_clean(exclude=["password"])
-            validate_password(password, person)
+            person.full_clean(exclude=["password"], validate_constraints=False)
+            save_person(person=person, password=new_password(person), by=COMMAND_LINE, now=timezone.now())
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        save_person(person=person, password=password, by="the command line", now=timezone.now())
+        except RefusedError as refusal:
+            raise CommandError(refusal.message) from refusal
         self.stdout.write(f"Added {person.username}.")

@@ -1,22 +1,19 @@
-"""Signing in, and a person's own preferences."""
+"""Signing in with a password, or with one click in the demo."""
 
 from ipaddress import ip_address
 from typing import Any
 
-from django import forms
 from django.conf import settings
-from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth import login
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from harborconsole.console.pages import Request, page, posted, show, status_of, time_zones
 from harborconsole.staff.models import Role, User
-from harborconsole.staff.permissions import Can
+from harborconsole.staff.people import person_named
 
 _DEMO_ROLES = {
     Role.OPERATOR: "Work the queues: see what was blocked, and route it.",
@@ -38,7 +35,17 @@ def _demo_roles() -> list[tuple[Role, str]]:
     return [(role, does) for role, does in _DEMO_ROLES.items() if f"demo-{role}" in names]
 
 
+class SignInForm(AuthenticationForm):
+    error_messages = {**AuthenticationForm.error_messages, "invalid_login": "That name and password do not match."}
+
+    def clean_username(self) -> str:
+        """One spelling for each person, so that changing the capitals gives no further guesses at a password."""
+        typed: str = self.cleaned_data["username"]
+        return person.username if (person := person_named(typed)) else typed.casefold()
+
+
 class SignIn(LoginView):
+    form_class = SignInForm
     template_name = "sign_in/page.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -56,29 +63,3 @@ def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
     )
     wanted = request.POST.get("next", "")
     return redirect(wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else "overview")
-
-
-class PreferencesForm(forms.ModelForm[User]):
-    time_zone = forms.ChoiceField(
-        required=False, choices=lambda: [("", "The browser's own"), *((zone, zone) for zone in sorted(time_zones()))]
-    )
-
-    class Meta:
-        model = User
-        fields = ["time_zone", "shortcuts"]
-
-
-@page(Can.VIEW, posts_need=Can.VIEW)
-def preferences(request: Request) -> HttpResponse:
-    form = PreferencesForm(posted(request, "preferences"), instance=request.user)
-    password = PasswordChangeForm(request.user, posted(request, "password"))
-    password.fields["old_password"].widget.attrs.pop("autofocus")
-    password.fields["new_password1"].help_text = "At least 12 characters."
-    for one in (form, password):
-        if one.is_valid():
-            update_session_auth_hash(request, one.save())
-            messages.success(request, "Saved.")
-            return redirect("preferences")
-    return show(
-        request, "sign_in/preferences.html", {"form": form, "password": password}, status=status_of(form, password)
-    )
