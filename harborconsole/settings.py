@@ -123,11 +123,13 @@ if CACHES["default"]["BACKEND"] == "django.core.cache.backends.redis.RedisCache"
     }
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES: dict[str, dict[str, object]] = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "harborconsole.core.storage.Folder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if _bucket := env.str("HARBOR_S3_BUCKET", default=""):
     require_extra("s3", module="storages", setting="HARBOR_S3_BUCKET")
+    from botocore.config import Config
+
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
@@ -135,6 +137,8 @@ if _bucket := env.str("HARBOR_S3_BUCKET", default=""):
             "endpoint_url": env.str("HARBOR_S3_ENDPOINT_URL", default=None),
             # As in a folder, a name that is taken is never written again.
             "file_overwrite": False,
+            # A hung store gives its error in about ten seconds, well before a proxy or gunicorn ends the request.
+            "client_config": Config(connect_timeout=2, read_timeout=5, retries={"total_max_attempts": 2}),
         },
     }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024

@@ -1,46 +1,35 @@
-"""A small client for the console's HTTP API."""
+"""Small clients for the console's HTTP API."""
 
-import uuid
+import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
 
+from guards.assistants.calls import (
+    LOST_CONNECTION,
+    Answer,
+    Call,
+    ConsoleError,
+    answer_from,
+    as_console_errors,
+    body_of,
+    connection_options,
+)
 from guards.contracts import LAST_RESORT
-from guards.errors import GuardError
 
-
-class ConsoleError(GuardError):
-    """The console could not be reached, or refused the request."""
-
-    def __init__(self, message: str, *, refused: bool = False) -> None:
-        super().__init__(message)
-        # Whether the request itself was at fault, so that sending it again cannot help.
-        self.refused = refused
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    """On `retry`, give `feedback` to the model. Otherwise send `text`. `error` says why a reply went unchecked."""
-
-    action: str
-    text: str | None = None
-    feedback: str | None = None
-    findings: Sequence[Mapping[str, Any]] = ()
-    error: str = ""
-    refused: bool = False
-    # In watch mode, what would have become of a reply that breaks a rule.
-    would_have: str | None = None
+__all__ = ["Answer", "AsyncClient", "Client", "ConsoleError"]
 
 
 class Client:
+    """Threads may share one. `timeout` bounds each call as a whole, in seconds."""
+
     def __init__(self, url: str, key: str, *, timeout: float = 5, fallback: str = LAST_RESORT) -> None:
-        self._http = httpx.Client(
-            base_url=f"{url.rstrip('/')}/api/v1", headers={"Authorization": f"Bearer {key}"}, timeout=timeout
-        )
-        self._fallback = fallback
+        self._http = httpx.Client(**connection_options(url, key))
+        self._timeout, self._fallback = timeout, fallback
 
     def turn(
         self,
@@ -53,51 +42,90 @@ class Client:
         mode: str | None = None,
     ) -> Answer:
         """Fails closed: whatever goes wrong, the answer is `replace`, and never the unchecked reply."""
+        body = {"reply": reply, "account": account, "events": list(events), "can_retry": can_retry, "mode": mode}
         try:
-            answer = self._post(
-                conversation,
-                "turns",
-                {"reply": reply, "account": account, "events": list(events), "can_retry": can_retry, "mode": mode},
-            )
+            return answer_from(self._post(conversation, "turns", body), self._fallback)
         except ConsoleError as error:
-            return Answer("replace", self._fallback, error=str(error), refused=error.refused)
-        match answer:
-            case {
-                "action": "allow" | "retry" | "replace" as action,
-                "text": text,
-                "feedback": feedback,
-                "findings": findings,
-            }:
-                return Answer(action, text, feedback, findings, would_have=answer.get("would_have"))
-        return Answer("replace", self._fallback, error="The answer was not a verdict.")
+            return answer_from(error, self._fallback)
 
     def tool(self, conversation: str, name: str, *, account: str, **arguments: Any) -> Any:
         """The receipt. Raises `ConsoleError`."""
-        return self._post(conversation, f"tools/{quote(name, safe='')}", {"account": account, "arguments": arguments})
+        body = {"account": account, "arguments": arguments}
+        return self._post(conversation, f"tools/{quote(name, safe='')}", body)
 
     def confirm(self, conversation: str, draft_tag: str, *, confirmed: bool) -> Any:
         """Record the customer's answer to a read-back. Raises `ConsoleError`."""
         return self._post(conversation, "confirmations", {"draft_tag": draft_tag, "confirmed": confirmed})
 
+    def within(self, seconds: float) -> Self:
+        """The same connections, with a timeout no longer than this."""
+        hurried = copy(self)
+        hurried._timeout = min(self._timeout or seconds, seconds)
+        return hurried
+
     def close(self) -> None:
         self._http.close()
 
     def _post(self, conversation: str, route: str, body: Mapping[str, Any]) -> Any:
+        call = Call(conversation, route, body, timeout=self._timeout)
+        # httpx bounds each step of a call, and not their sum. So another thread makes it, and can be left behind.
+        sender = ThreadPoolExecutor(1)
         try:
-            url = f"/conversations/{quote(conversation, safe='')}/{route}"
-            request = self._http.build_request("POST", url, json=body, headers={"Idempotency-Key": uuid.uuid4().hex})
-            try:
-                response = self._http.send(request)
-            except (httpx.NetworkError, httpx.RemoteProtocolError):
-                # A kept-alive connection may have been closed. The key makes a second try harmless.
-                response = self._http.send(request)
-            if response.is_error:
-                raise ConsoleError(
-                    f"The console answered {response.status_code}: {response.text[:300]}",
-                    refused=response.status_code in (400, 413, 422),
-                )
-            return response.json()
-        except (httpx.HTTPError, TypeError, ValueError) as error:
-            raise ConsoleError(
-                f"No answer from the console: {error!r}", refused=isinstance(error, TypeError | UnicodeError)
-            ) from error
+            with as_console_errors():
+                return body_of(sender.submit(self._send, call).result(call.seconds_left))
+        finally:
+            sender.shutdown(wait=False)
+
+    def _send(self, call: Call) -> httpx.Response:
+        try:
+            return self._http.post(**call.arguments())
+        except LOST_CONNECTION:
+            return self._http.post(**call.arguments())
+
+
+class AsyncClient:
+    """As `Client`, for one event loop."""
+
+    def __init__(self, url: str, key: str, *, timeout: float = 5, fallback: str = LAST_RESORT) -> None:
+        self._http = httpx.AsyncClient(**connection_options(url, key))
+        self._timeout, self._fallback = timeout, fallback
+
+    async def turn(
+        self,
+        conversation: str,
+        reply: str,
+        *,
+        account: str | None = None,
+        events: Sequence[Mapping[str, Any]] = (),
+        can_retry: bool = True,
+        mode: str | None = None,
+    ) -> Answer:
+        """Fails closed: whatever goes wrong, the answer is `replace`, and never the unchecked reply."""
+        body = {"reply": reply, "account": account, "events": list(events), "can_retry": can_retry, "mode": mode}
+        try:
+            return answer_from(await self._post(conversation, "turns", body), self._fallback)
+        except ConsoleError as error:
+            return answer_from(error, self._fallback)
+
+    async def tool(self, conversation: str, name: str, *, account: str, **arguments: Any) -> Any:
+        """The receipt. Raises `ConsoleError`."""
+        body = {"account": account, "arguments": arguments}
+        return await self._post(conversation, f"tools/{quote(name, safe='')}", body)
+
+    async def confirm(self, conversation: str, draft_tag: str, *, confirmed: bool) -> Any:
+        """Record the customer's answer to a read-back. Raises `ConsoleError`."""
+        return await self._post(conversation, "confirmations", {"draft_tag": draft_tag, "confirmed": confirmed})
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def _post(self, conversation: str, route: str, body: Mapping[str, Any]) -> Any:
+        call = Call(conversation, route, body, timeout=self._timeout)
+        with as_console_errors():
+            return body_of(await asyncio.wait_for(self._send(call), call.seconds_left))
+
+    async def _send(self, call: Call) -> httpx.Response:
+        try:
+            return await self._http.post(**call.arguments())
+        except LOST_CONNECTION:
+            return await self._http.post(**call.arguments())

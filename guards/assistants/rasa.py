@@ -4,6 +4,8 @@ Rasa's hooks fail open on an error or after 500 ms, so nothing here raises or wa
 """
 
 import asyncio
+import time
+import uuid
 from collections import defaultdict
 from typing import Any
 
@@ -19,10 +21,13 @@ class RasaGuard:
 
     def heard(self, sender: str, text: str) -> None:
         self._cleared.pop(sender, None)
-        self._events[sender].append({"user": text})
+        self._note(sender, user=text)
 
     def returned(self, sender: str, tool: str, arguments: Any, value: Any, *, is_error: bool) -> None:
-        self._events[sender].append({"tool": tool, "arguments": arguments, "result": value, "is_error": is_error})
+        self._note(sender, tool=tool, arguments=arguments, result=value, is_error=is_error)
+
+    def _note(self, sender: str, **event: Any) -> None:
+        self._events[sender].append({"id": uuid.uuid4().hex, **event})
 
     async def model_reply(self, sender: str, text: str) -> Answer:
         answer = await self._check(sender, text, can_retry=True)
@@ -37,13 +42,18 @@ class RasaGuard:
         return (await self._check(sender, text, can_retry=False)).text or LAST_RESORT
 
     async def _check(self, sender: str, text: str, *, can_retry: bool) -> Answer:
-        events = self._events.pop(sender, [])
+        events, deadline = self._events.pop(sender, []), time.monotonic() + self._seconds
+
+        def ask() -> Answer:
+            return self._client.within(deadline - time.monotonic()).turn(
+                sender, text, events=events, can_retry=can_retry
+            )
+
         try:
-            asking = asyncio.to_thread(self._client.turn, sender, text, events=events, can_retry=can_retry)
-            answer = await asyncio.wait_for(asking, self._seconds)
+            answer = await asyncio.wait_for(asyncio.to_thread(ask), self._seconds)
         except Exception as error:  # noqa: BLE001
             answer = Answer("replace", LAST_RESORT, error=repr(error))
         if answer.error and not answer.refused:
-            # They go with the next reply. A receipt that arrives twice does no harm.
+            # They go with the next reply. The console skips those that it has, by their ids.
             self._events[sender][:0] = events
         return answer

@@ -1,6 +1,7 @@
 """The numbers of claims, policies and telephones, in any format, spaced or spoken. No prefix means anything here."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -78,7 +79,7 @@ def _is_one_telephone(one: str, other: str) -> bool:
 
 
 def code_of(number: str) -> str:
-    return "".join(filter(str.isalnum, number)).upper()
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", number))).upper()
 
 
 def shape_of(number: str) -> str:

@@ -49,7 +49,7 @@ def _problem(status: int, detail: str, **headers: str) -> HttpResponse:
 def _answer(_request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case RefusedError():
-            return _problem(error.status, str(error))
+            return _problem(error.status, str(error), **error.headers)
         case ValidationError():
             return _problem(
                 422,

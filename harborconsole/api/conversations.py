@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal, Self
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Path, Router
-from pydantic import BaseModel, Field, StrictBool, StringConstraints, model_validator
+from pydantic import BaseModel, Field, StrictBool, StrictInt, StringConstraints, model_validator
 
 from guards import MAX_REPLY_CHARACTERS
 from guards.transcripts import Heard, Returned
@@ -12,7 +12,10 @@ from harborconsole.api.base import post
 from harborconsole.api.idempotency import once, once_prepared
 from harborconsole.conversations import customer, tools, transcript, turns
 from harborconsole.conversations.models import Turn, TurnAction
+from harborconsole.conversations.rules import InForce
 from harborconsole.conversations.watching import watched_rules
+from harborconsole.masking.masks import holds_a_mask
+from harborconsole.operations.waiting import waiting_of
 from harborconsole.records.inputs import Name
 from harborconsole.staff.models import Mode, Scope
 from harborconsole.studio.versions import live_rules
@@ -21,11 +24,13 @@ router = Router(auth=Key(Scope.CONVERSATIONS))
 
 ConversationId = Annotated[str, Path(min_length=1, max_length=200, pattern=r"^[^\x00]+$")]
 AccountNumber = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, min_length=1, max_length=80)]
+EventId = Annotated[str, Field(min_length=1, max_length=200)] | Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
 
 
 class EventIn(BaseModel):
     """Either a customer's message, or a tool with its result."""
 
+    id: EventId | None = Field(None, description="An event whose id the conversation already holds is skipped.")
     user: str | None = None
     tool: Name | None = None
     arguments: Any = None
@@ -104,7 +109,10 @@ def call_tool(request: HttpRequest, id: ConversationId, name: str, body: ToolIn)
 
 @post(router, "/conversations/{path:id}/turns", TurnOut)
 def take_turn(request: HttpRequest, id: ConversationId, body: TurnIn) -> Any:
-    """Check one reply against the conversation's receipts."""
+    """Check one reply against the conversation's receipts.
+
+    The header `X-Harbor-Timeout` says how many seconds the caller will wait. A turn that takes longer is not stored.
+    """
     events = [event.event for event in body.events or ()]
     rules, now = live_rules(), timezone.now()
     attempt = turns.Attempt(
@@ -112,14 +120,36 @@ def take_turn(request: HttpRequest, id: ConversationId, body: TurnIn) -> Any:
         reply=body.reply,
         account=body.account,
         events=events,
+        event_ids={place: str(event.id) for place, event in enumerate(body.events or ()) if event.id is not None},
         can_retry=body.can_retry,
         watched=watched_rules(rules.desk, key_mode=key_of(request).mode, asked=body.mode),
     )
-    return once_prepared(
-        request,
-        prepare=lambda: turns.judge_attempt(attempt, rules=rules, now=now),
-        act=lambda judgement: _answer(turns.record_attempt(attempt, judgement, rules=rules, now=now)),
-    )
+    waiting = waiting_of(request)
+
+    def judge() -> turns.PendingTurn:
+        waiting.require()
+        pending = turns.PendingTurn(attempt, rules=rules, now=now)
+        if not waiting.seconds_left:
+            pending.drop()
+        waiting.require()
+        return pending
+
+    def record(pending: turns.PendingTurn) -> dict[str, Any]:
+        turn = pending.record()
+        # It may have waited long for the lock.
+        waiting.require()
+        return _answer(turn)
+
+    stored = turns.until_it_stands(lambda: once_prepared(request, prepare=judge, act=record))
+    return _unmasked(stored, attempt, rules) if holds_a_mask(str(stored)) else stored
+
+
+def _unmasked(answer: dict[str, Any], attempt: turns.Attempt, rules: InForce) -> dict[str, Any]:
+    """An answer is stored masked. What the caller gets, the first time or again, is rebuilt from its request."""
+    real: dict[str, Any] = turns.masker_that_met(attempt, rules).restored(answer)
+    for finding in real["findings"]:
+        finding["quote"] = attempt.reply[finding["start"] : finding["end"]]
+    return real | {"text": attempt.reply} if real["action"] == TurnAction.ALLOW else real
 
 
 def _answer(turn: Turn) -> dict[str, Any]:

@@ -75,6 +75,7 @@ def upload_file(
     With none named: the conversation's open draft, its last report if that lacks the document, or else its next draft.
     """
     require_storable({"account": account, "satisfies": satisfies, "draft_id": draft_id})
+    written: list[Upload] = []
 
     def store() -> tuple[Upload, Draft | None]:
         owner = transcript.account_named(account.strip().upper())
@@ -83,13 +84,18 @@ def upload_file(
         named = drafts.draft_named(owner, draft_id.strip().upper()) if draft_id else None
         if draft_id and named is None:
             raise RefusedError("draft_id", f"{draft_id[:80]} is not a draft on this account.")
-        return uploads.store_file(file=file, satisfies=satisfies, account=owner, now=timezone.now()), named
+        written.append(uploads.store_file(file=file, satisfies=satisfies, account=owner, now=timezone.now()))
+        return written[-1], named
 
     def attach(stored: tuple[Upload, Draft | None]) -> dict[str, Any]:
         upload, named = stored
         return _answer(customer.receive_upload(name=id, upload=upload, to=named, now=upload.uploaded_at))
 
-    return once_prepared(request, prepare=store, act=attach)
+    try:
+        return once_prepared(request, prepare=store, act=attach)
+    finally:
+        for upload in written:
+            uploads.discard_unless_recorded(upload)
 
 
 @get(router, "/files/{file_id}", FileOut, auth=Key(Scope.CONVERSATIONS))

@@ -11,8 +11,8 @@ from django.urls import reverse
 from guards.phrasing import plain
 from harborconsole.console.pages import Request, page, show
 from harborconsole.conversations.models import Conversation, Entry, Handoff, Mention, Turn
+from harborconsole.conversations.outcomes import REPLY_WORDS
 from harborconsole.conversations.transcript import CUSTOMERS_WORDS
-from harborconsole.conversations.turns import REPLY_WORDS
 from harborconsole.intake.models import Draft, Submission, Upload
 from harborconsole.intake.uploads import FILE_NAMES
 from harborconsole.records.lookup import ACCOUNT_NAMES

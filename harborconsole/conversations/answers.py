@@ -1,16 +1,18 @@
 """A person answers the customer of an item. The guard reads their words as it reads an assistant's."""
 
 from datetime import datetime
+from functools import partial
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from guards import Evidence, Situation, Verdict, fallback_for
+from guards import Situation, Verdict, fallback_for
 from guards.transcripts import Event, Returned, fold
+from harborconsole.conversations.judging import judge
 from harborconsole.conversations.models import Answer, Conversation
 from harborconsole.conversations.rules import InForce
-from harborconsole.conversations.turns import judge
 from harborconsole.core.errors import ConflictError, RefusedError
+from harborconsole.masking.masker import masked
 from harborconsole.records.models import Claim
 from harborconsole.records.status import status_receipt
 from harborconsole.reviews import actions
@@ -47,7 +49,7 @@ def _conversation_of(item: Item) -> Conversation:
 def verdict_on(text: str, *, item: Item, rules: InForce, now: datetime) -> Verdict:
     events = [entry.event for entry in _conversation_of(item).entries.order_by("pk")]
     events += _as_events(claim_receipt(item, rules=rules, now=now))
-    return judge(text, Evidence(), events, rules=rules, now=now).verdict
+    return judge(text, partial(fold, events), rules=rules, now=now).verdict
 
 
 def give_answer(
@@ -62,6 +64,8 @@ def give_answer(
     now: datetime,
 ) -> Answer:
     """It resolves the item, unless that waits on its cause. A further answer corrects the last."""
+    if masked(text) != text:
+        raise RefusedError("text", "An answer is stored, so it cannot hold a card, identity or bank account number.")
     if not verdict.allowed and not overrule:
         found = " ".join(f"“{finding.quote}”: {finding.why}" for finding in verdict.findings)
         raise RefusedError("text", f"The guard would block this. {found}")

@@ -20,6 +20,9 @@ class Conversation(models.Model):
     open_item = models.ForeignKey(Item, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
     # For a recorded conversation, a digest after each event, so that importing it again adds only what is new.
     imported_digests = models.JSONField(default=list)
+    # The masks of the secret numbers that it has held, and whether its last reply spoke of such a number.
+    masks = models.JSONField(default=list)
+    awaits_a_secret = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_conversation_per_name", fields=["name", "sandbox"])]
@@ -32,6 +35,8 @@ class Entry(AppendOnly):
     """A customer's message or a tool's result. The evidence is folded from these, and a checked reply is never one."""
 
     conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="entries")
+    # The caller's own id for the event, if it gave one.
+    event_id = models.CharField(max_length=200, blank=True)
     at = models.DateTimeField()
     is_result = models.BooleanField(default=False)
     # Words of the assistant's that came as history. They were not checked here, and are no evidence.
@@ -41,6 +46,13 @@ class Entry(AppendOnly):
     # JSON as ASCII text: a result is kept exactly, and may hold what a JSON column refuses.
     arguments_json = models.TextField(blank=True)
     result_json = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_entry_per_event_id", fields=["conversation", "event_id"], condition=~models.Q(event_id="")
+            )
+        ]
 
     def __str__(self) -> str:
         return self.tool if self.is_result else self.text

@@ -4,16 +4,21 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 
-from guards import BadInputError, Evidence, Profile, Rulebook
+from guards import BadInputError, Evidence, Profile
 from guards.phrasing import plain
 from guards.records import Draft, Record, Refusal
 from guards.transcripts import Event, Heard, Returned, Said, with_event
+from harborconsole.conversations import masks
 from harborconsole.conversations.models import Conversation, Entry, Mention, Turn
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.errors import ConflictError, RefusedError
 from harborconsole.core.fulltext import FullTextIndex
 from harborconsole.core.text import storable
+from harborconsole.masking.masker import Masker
+from harborconsole.masking.masks import without_masks
 from harborconsole.records.models import Account
 from harborconsole.reviews.models import Queue, Standing
 from harborconsole.reviews.problems import NewItem, Party, open_item
@@ -54,20 +59,47 @@ def party_of(conversation: Conversation) -> Party:
     return Party(conversation.account, name or "", conversation.sandbox)
 
 
-def append(
-    conversation: Conversation, events: Sequence[Event], *, now: datetime, profile: Profile | None = None
-) -> list[Entry]:
-    """Store events in a locked conversation. Results of the insurer's own tools need its profile."""
-    entries = Entry.objects.bulk_create(_entry(conversation, event, now) for event in events)
-    CUSTOMERS_WORDS.add((entry.pk, entry.text) for entry in entries if entry.is_customers)
-    mentioned = {number for entry in entries for number in numbers_in(entry.text)}
-    for entry, event in zip(entries, events, strict=True):
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """Events, masked and read. That can take long, so a turn does it before its transaction."""
+
+    entries: list[Entry]
+    masks: set[str]
+    mentioned: set[str]
+    # The number of each record whose receipt could not be read, and when that came.
+    unreadable: list[tuple[str, datetime]]
+
+
+def arrival_of(
+    conversation: Conversation, events: Sequence[Event], masker: Masker, *, rules: InForce, now: datetime
+) -> Arrival:
+    masked = masks.masked_events(events, masker, awaited=conversation.awaits_a_secret)
+    entries = [_entry(event, now) for event in masked]
+    mentioned, unreadable = {number for entry in entries for number in numbers_in(entry.text)}, []
+    for entry, event in zip(entries, masked, strict=True):
         if isinstance(event, Returned):
-            alone = records_of(event, profile or Rulebook().profile)
+            alone = records_of(event, rules.rulebook.profile)
             mentioned |= _references(alone)
-            _route_unreadable(conversation, entry, alone)
-    note_mentions(conversation, mentioned)
-    if conversation.blocked_in_a_row and any(isinstance(event, Heard) for event in events):
+            unreadable += [(record.number, entry.at) for record in alone if record.refusal is Refusal.UNREADABLE]
+    return Arrival(entries, masker.known, mentioned, unreadable)
+
+
+def append(conversation: Conversation, events: Sequence[Event], *, rules: InForce, now: datetime) -> list[Entry]:
+    """Store events in a locked conversation."""
+    arrival = arrival_of(conversation, events, masks.masker_of(conversation, rules), rules=rules, now=now)
+    return store(conversation, arrival, now=now)
+
+
+def store(conversation: Conversation, arrival: Arrival, *, now: datetime) -> list[Entry]:
+    for entry in arrival.entries:
+        entry.conversation = conversation
+    entries = Entry.objects.bulk_create(arrival.entries)
+    CUSTOMERS_WORDS.add((entry.pk, entry.text) for entry in entries if entry.is_customers)
+    masks.remember(conversation, arrival.masks)
+    note_mentions(conversation, arrival.mentioned)
+    for number, at in arrival.unreadable:
+        _route_unreadable(conversation, number, at)
+    if conversation.blocked_in_a_row and any(entry.is_customers for entry in entries):
         if conversation.open_item_id:
             end_retries(conversation.open_item_id, Standing.WAITING, now=now)
         conversation.blocked_in_a_row, conversation.open_item = 0, None
@@ -77,7 +109,8 @@ def append(
 
 def numbers_in(text: str) -> list[str]:
     """What could be a record's number. Whether it is one shows when a claim file or a search looks for it."""
-    return [word for word in _WORD.findall(plain(text).upper()) if _NUMBER.fullmatch(word)][:_MOST_NUMBERS]
+    words = _WORD.findall(plain(without_masks(text)).upper())
+    return [word for word in words if _NUMBER.fullmatch(word)][:_MOST_NUMBERS]
 
 
 def note_mentions(conversation: Conversation, references: Iterable[str]) -> None:
@@ -86,8 +119,8 @@ def note_mentions(conversation: Conversation, references: Iterable[str]) -> None
     )
 
 
-def _entry(conversation: Conversation, event: Event, now: datetime) -> Entry:
-    entry = Entry(conversation=conversation, at=event.at or now)
+def _entry(event: Event, now: datetime) -> Entry:
+    entry = Entry(at=event.at or now)
     if isinstance(event, Heard | Said):
         entry.text, entry.is_earlier_reply = storable(event.text), isinstance(event, Said)
     else:
@@ -110,20 +143,21 @@ def _references(records: list[Record]) -> set[str]:
     return {name for name in names if re.fullmatch(r"[ -~]{1,100}", name)}
 
 
-def _route_unreadable(conversation: Conversation, entry: Entry, records: list[Record]) -> None:
-    for record in records:
-        if record.refusal is Refusal.UNREADABLE:
-            title = f"The receipt for {record.number or 'a record'} could not be read"
-            problem = NewItem(
-                queue=Queue.REQUESTS,
-                kind=UNREADABLE_KIND,
-                subject_id=conversation.pk,
-                title=title,
-                party=party_of(conversation),
-                reference=record.number,
-                conversation_id=conversation.pk,
-            )
-            open_item(problem, now=entry.at, again="another receipt could not be read")
+def _route_unreadable(conversation: Conversation, number: str, at: datetime) -> None:
+    problem = NewItem(
+        queue=Queue.REQUESTS,
+        kind=UNREADABLE_KIND,
+        subject_id=conversation.pk,
+        title=f"The receipt for {number or 'a record'} could not be read",
+        party=party_of(conversation),
+        reference=number,
+        conversation_id=conversation.pk,
+    )
+    open_item(problem, now=at, again="another receipt could not be read")
+
+
+def last_entry_id(conversation: Conversation) -> int:
+    return conversation.entries.order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
 def entries_before(turn: Turn) -> list[Entry]:

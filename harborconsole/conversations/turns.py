@@ -1,37 +1,32 @@
 """Take one reply: allow, retry, retry, replace.
 
-Judging is the slow part, so it runs before the transaction. Inside it, the judgement stands only if the evidence is
-still what was judged.
+Judging is the slow part, so it never runs in a transaction. The judgement is stored only if the evidence is still what
+was judged, and otherwise the turn starts again.
 """
 
-import logging
-import secrets
-import time
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import chain
+from typing import TypeVar
 
 from django.db import transaction
 
-from guards import RETRIES, Evidence, Verdict, check, reader_version, unchecked
-from guards.records import Handoff, Policy
-from guards.transcripts import Event, Step, fold
-from harborconsole.conversations import tallies, telling, transcript
+from guards import RETRIES, Evidence
+from guards.transcripts import Event, fold
+from harborconsole.conversations import evidence, masks, transcript
 from harborconsole.conversations.handling import Handling
-from harborconsole.conversations.models import RULE_TITLES, Breach, Conversation, Entry, Turn, TurnAction
+from harborconsole.conversations.judging import Judgement, judge
+from harborconsole.conversations.models import Conversation, Turn
+from harborconsole.conversations.outcomes import store_turn
 from harborconsole.conversations.rules import InForce
-from harborconsole.core.fulltext import FullTextIndex
-from harborconsole.core.text import storable
-from harborconsole.records.lookup import product_of
-from harborconsole.reviews.models import Item, Queue
-from harborconsole.reviews.problems import NewItem, open_item
-from harborconsole.reviews.triage import end_retries
+from harborconsole.masking.masker import Masker
 
-logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
-REPLY_WORDS = FullTextIndex("conversations_turn", "reply", where="NOT sandbox")
-ITEM_KIND = "blocked_reply"
+
+class EvidenceChangedError(Exception):
+    """Something joined the conversation while its reply was judged."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,150 +35,117 @@ class Attempt:
     reply: str
     account: str | None = None
     events: Sequence[Event] = ()
+    # The caller's ids for the events, by their place among them.
+    event_ids: dict[int, str] = field(default_factory=dict)
     can_retry: bool = True
     watched: frozenset[str] = frozenset()
     sandbox: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    verdict: Verdict
-    # The record under discussion.
-    reference: str
-    seconds: float
-    last_entry_id: int = 0
-    product: str = ""
-    # The customer's references of the requests that the evidence shows as answered.
-    answered: tuple[str, ...] = ()
+class PendingTurn:
+    """One attempt, against its conversation as that stands now."""
 
+    def __init__(self, attempt: Attempt, *, rules: InForce, now: datetime) -> None:
+        self._attempt, self._rules, self._now = attempt, rules, now
+        self._conversation = conversation = _conversation_of(attempt)
+        self._masker = masks.masker_of(conversation, rules)
+        new = _not_yet_held(attempt, conversation)
+        self._events = [replace(event, at=event.at or now) for _, event in new]
+        self._masker.text(attempt.reply)
+        self._arrival = transcript.arrival_of(conversation, self._events, self._masker, rules=rules, now=now)
+        for entry, (event_id, _) in zip(self._arrival.entries, new, strict=True):
+            entry.event_id = event_id
+        # A reply may repeat a number that is masked in its evidence. Then the request is the only place that has it.
+        self._repeats_a_secret = bool(self._masker.met.keys() & set(conversation.masks))
+        self._read = evidence.Read() if self._repeats_a_secret else evidence.already_read(conversation)
+        self._unread = evidence.unread(conversation, self._read)
+        self._read.require_room([*self._unread, *self._arrival.entries])
+        self._last_entry_id = self._unread[-1].pk if self._unread else self._read.last_entry_id
+        self._gathered: Evidence | None = None
+        self.judgement: Judgement = judge(attempt.reply, self._gather, rules=rules, now=now)
 
-def judge(reply: str, evidence: Evidence, events: Iterable[Step], *, rules: InForce, now: datetime) -> Judgement:
-    """Never raises: a guard that fails blocks the reply."""
-    started, records = time.perf_counter(), []
-    try:
-        evidence = fold(events, evidence)
-        verdict = check(reply, evidence, now=now, rulebook=rules.rulebook)
-        records = evidence.under(rules.rulebook.profile).established[::-1]
-    except Exception:
-        logger.exception("guard.failed")
-        verdict = unchecked(reply)
-    return Judgement(
-        verdict,
-        reference=next(filter(None, (record.claim_number or record.number for record in records)), "")[:80],
-        seconds=time.perf_counter() - started,
-        product=next((one.product for one in records if isinstance(one, Policy) and one.product), ""),
-        answered=tuple(one.number for one in records if isinstance(one, Handoff) and one.is_answered),
-    )
+    def _gather(self) -> Evidence:
+        stored = (entry.event for entry in self._unread)
+        if self._repeats_a_secret:
+            return fold(self._events, fold(masks.restored_event(event, self._masker) for event in stored))
+        if self._unread:
+            # Kept at once, so that a turn which is dropped for being slow makes the next one quick.
+            self._read = self._read.after(self._unread, fold(stored, self._read.evidence))
+            self._read.evidence.under(self._rules.rulebook.profile)
+            evidence.keep(self._conversation, self._read)
+        self._gathered = fold(self._events, self._read.evidence)
+        return self._gathered
 
-
-def judge_attempt(attempt: Attempt, *, rules: InForce, now: datetime) -> Judgement:
-    stored = list(
-        Entry.objects.filter(conversation__name=attempt.conversation, conversation__sandbox=attempt.sandbox).order_by(
-            "pk"
+    @transaction.atomic(savepoint=False)
+    def record(self) -> Turn:
+        attempt, rules, now = self._attempt, self._rules, self._now
+        conversation, after = self._store_events()
+        retries_left = RETRIES - conversation.blocked_in_a_row if attempt.can_retry else 0
+        handling = Handling(retries_left=retries_left, watched=attempt.watched)
+        return store_turn(
+            conversation, attempt.reply, self.judgement, after=after, handling=handling, rules=rules, now=now
         )
-    )
-    judgement = judge(
-        attempt.reply, Evidence(), chain((entry.event for entry in stored), attempt.events), rules=rules, now=now
-    )
-    return replace(judgement, last_entry_id=stored[-1].pk if stored else 0)
 
+    def drop(self) -> None:
+        """For a reply whose verdict nobody will get.
 
-@transaction.atomic(savepoint=False)
-def record_attempt(attempt: Attempt, judgement: Judgement, *, rules: InForce, now: datetime) -> Turn:
-    conversation = transcript.join_conversation(
-        name=attempt.conversation, account=attempt.account, sandbox=attempt.sandbox, now=now
-    )
-    if last_entry_id(conversation) != judgement.last_entry_id:
-        judgement = judge_attempt(attempt, rules=rules, now=now)
-    added = transcript.append(conversation, attempt.events, now=now, profile=rules.rulebook.profile)
-    after = added[-1].pk if added else judgement.last_entry_id
-    retries_left = RETRIES - conversation.blocked_in_a_row if attempt.can_retry else 0
-    handling = Handling(retries_left=retries_left, watched=attempt.watched)
-    return store_turn(conversation, attempt.reply, judgement, after=after, handling=handling, rules=rules, now=now)
+        Its events are kept if they have ids, or the caller would send ever more of them again.
+        """
+        if self._arrival.entries and all(entry.event_id for entry in self._arrival.entries):
+            with suppress(EvidenceChangedError), transaction.atomic():
+                self._store_events()
+
+    def _store_events(self) -> tuple[Conversation, int]:
+        attempt = self._attempt
+        conversation = transcript.join_conversation(
+            name=attempt.conversation, account=attempt.account, sandbox=attempt.sandbox, now=self._now
+        )
+        if transcript.last_entry_id(conversation) != self._last_entry_id:
+            raise EvidenceChangedError
+        added = transcript.store(conversation, self._arrival, now=self._now)
+        if self._gathered and not self._masker.met:
+            evidence.keep(conversation, self._read.after(added, self._gathered))
+        return conversation, added[-1].pk if added else self._last_entry_id
 
 
 def take_turn(attempt: Attempt, *, rules: InForce, now: datetime) -> Turn:
-    return record_attempt(attempt, judge_attempt(attempt, rules=rules, now=now), rules=rules, now=now)
+    def judge_and_record() -> Turn:
+        pending = PendingTurn(attempt, rules=rules, now=now)
+        with transaction.atomic():
+            return pending.record()
+
+    return until_it_stands(judge_and_record)
 
 
-def last_entry_id(conversation: Conversation) -> int:
-    return conversation.entries.order_by("-pk").values_list("pk", flat=True).first() or 0
+def until_it_stands(judge_and_record: Callable[[], T]) -> T:
+    """Each failure means that another request on the conversation has succeeded, so this ends."""
+    while True:
+        with suppress(EvidenceChangedError):
+            return judge_and_record()
 
 
-def store_turn(
-    conversation: Conversation,
-    reply: str,
-    judgement: Judgement,
-    *,
-    after: int,
-    handling: Handling,
-    rules: InForce,
-    now: datetime,
-) -> Turn:
-    """For a locked conversation."""
-    verdict = judgement.verdict
-    action, watched = handling.action(verdict), handling.watches(verdict)
-    # The attempt that succeeds joins the item too, to show what the customer got in the end.
-    if item_id := conversation.open_item_id:
-        end_retries(item_id, handling.standing(verdict), now=now)
-    elif not verdict.allowed:
-        item = _open_item(conversation, judgement, handling, now)
-        item_id = item.pk if item else None
-    turn = Turn.objects.create(
-        conversation=conversation,
-        last_entry_id=after,
-        at=now,
-        reply=storable(reply),
-        action=action,
-        text=storable({"allow": reply, "replace": verdict.fallback}.get(action, "")),
-        watched=watched,
-        feedback=storable(verdict.feedback),
-        findings=[
-            asdict(finding) | {"quote": storable(finding.quote), "why": storable(finding.why)}
-            for finding in verdict.findings
-        ],
-        rule=handling.chief_rule(verdict),
-        contract_version=rules.version,
-        reader_version=reader_version(),
-        item_id=item_id,
-        spot_check=verdict.allowed
-        and not conversation.sandbox
-        and secrets.randbelow(100) < rules.desk.spot_check_percent,
-        sandbox=conversation.sandbox,
-    )
-    goes_on = action == TurnAction.RETRY and not watched
-    count = (conversation.blocked_in_a_row + 1, item_id) if goes_on else (0, None)
-    if count != (conversation.blocked_in_a_row, conversation.open_item_id):
-        conversation.blocked_in_a_row, conversation.open_item_id = count
-        conversation.save(update_fields=["blocked_in_a_row", "open_item"])
-    if not conversation.sandbox:
-        REPLY_WORDS.add([(turn.pk, turn.reply)])
-        Breach.objects.bulk_create(Breach(turn=turn, rule=rule) for rule in sorted(verdict.rules))
-        tallies.count(turn, judgement.seconds)
-        transcript.note_mentions(conversation, transcript.numbers_in(turn.reply))
-        telling.note_what_was_told(turn, judgement.answered, now=now)
-    fields = {"turn": turn.pk, "action": action, "watched": watched, "rule": turn.rule}
-    logger.info("turn", extra={"fields": fields | {"ms": round(judgement.seconds * 1000)}})
-    return turn
+def masker_that_met(attempt: Attempt, rules: InForce) -> Masker:
+    """One that can restore the numbers which the attempt itself holds."""
+    masker = masks.masker_of(_conversation_of(attempt), rules)
+    masks.masked_events(attempt.events, masker, awaited=False)
+    masker.text(attempt.reply)
+    return masker
 
 
-def _open_item(conversation: Conversation, judgement: Judgement, handling: Handling, now: datetime) -> Item | None:
-    verdict = judgement.verdict
-    rule = handling.chief_rule(verdict)
-    # "Done!" says less in a list than the sentence after it.
-    finding = max((one for one in verdict.findings if one.rule == rule), key=lambda one: len(one.quote))
-    problem = NewItem(
-        queue=Queue.BLOCKED,
-        kind=ITEM_KIND,
-        subject_id=conversation.pk,
-        occurrence=conversation.turns.count(),
-        title=RULE_TITLES[rule],
-        rule=rule,
-        wording=storable(finding.quote).strip(),
-        party=transcript.party_of(conversation),
-        reference=storable(judgement.reference),
-        standing=handling.standing(verdict),
-        product=product_of(conversation.account, judgement.reference) or storable(judgement.product),
-        conversation_id=conversation.pk,
-    )
-    return open_item(problem, now=now)
+def _conversation_of(attempt: Attempt) -> Conversation:
+    """Unsaved if it is new."""
+    stored = Conversation.objects.filter(name=attempt.conversation, sandbox=attempt.sandbox)
+    return stored.first() or Conversation(account=attempt.account or "")
+
+
+def _not_yet_held(attempt: Attempt, conversation: Conversation) -> list[tuple[str, Event]]:
+    """Each with its id, or an empty one."""
+    held, new = set[str](), []
+    if attempt.event_ids and conversation.pk:
+        sent = conversation.entries.exclude(event_id="").filter(event_id__in=attempt.event_ids.values())
+        held.update(sent.values_list("event_id", flat=True))
+    for place, event in enumerate(attempt.events):
+        if not (event_id := attempt.event_ids.get(place, "")) or event_id not in held:
+            held.add(event_id)
+            new.append((event_id, event))
+    return new

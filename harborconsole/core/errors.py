@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 class RefusedError(Exception):
     status = 422
+    headers: dict[str, str] = {}
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(f"{field}: {message}")

@@ -33,7 +33,7 @@ class Chat:
     def _append(self, event: Heard | Returned) -> None:
         now = self.tick()
         conversation = transcript.join_conversation(name=self.name, account=self.account.number, now=now)
-        transcript.append(conversation, [event], now=now, profile=self.rules.rulebook.profile)
+        transcript.append(conversation, [event], rules=self.rules, now=now)
 
     def call(self, tool: str, **arguments: Any) -> dict[str, Any]:
         return tools.call_tool(

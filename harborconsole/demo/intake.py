@@ -73,7 +73,10 @@ def collision(chat: Chat) -> None:
     pending = filing.submit(draft=stored, templates=chat.rules.rulebook.contracts, system=_LosesItsAnswer(), now=now)
     conversation = transcript.join_conversation(name=chat.name, account=None, now=now)
     transcript.append(
-        conversation, [Returned(pending, tool="submit_claim_report", arguments={"draft_id": stored.number})], now=now
+        conversation,
+        [Returned(pending, tool="submit_claim_report", arguments={"draft_id": stored.number})],
+        rules=chat.rules,
+        now=now,
     )
     chat.say("The claims system hasn't acknowledged it, so it isn't confirmed as filed yet. Let me check.")
     chat.say(

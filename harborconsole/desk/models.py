@@ -1,10 +1,21 @@
 from datetime import datetime, timedelta
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 _UP_TO_A_YEAR = [MinValueValidator(1), MaxValueValidator(24 * 366)]
 WINDOWS = ("claim", "policy", "billing_payment", "billing_invoice", "billing_policy")
+_FEWEST_DIGITS_IN_A_SHAPE = 6
+
+
+def validate_shapes(text: str) -> None:
+    for shape in filter(None, map(str.strip, text.splitlines())):
+        if shape.count("#") < _FEWEST_DIGITS_IN_A_SHAPE:
+            raise ValidationError(
+                f"“{shape}” needs at least {_FEWEST_DIGITS_IN_A_SHAPE} digits, each written as #. "
+                "A shorter shape would mask amounts and years."
+            )
 
 
 class ReportContract(models.TextChoices):
@@ -35,6 +46,14 @@ class DeskSettings(models.Model):
     spot_check_percent = models.PositiveIntegerField(
         "allowed replies offered for spot checks, in percent", default=5, validators=[MaxValueValidator(100)]
     )
+    masked_shapes = models.TextField(
+        "more numbers to mask",
+        blank=True,
+        max_length=2000,
+        validators=[validate_shapes],
+        help_text="Card, social security, national insurance and bank account numbers are always masked. "
+        "Add one shape a line, with # for a digit and @ for a letter: @###-####-####.",
+    )
     # The rules that do not follow a key's mode, each with a mode of its own.
     rule_modes = models.JSONField(default=dict)
 
@@ -51,6 +70,10 @@ class DeskSettings(models.Model):
     @property
     def windows(self) -> dict[str, timedelta]:
         return {name: timedelta(hours=getattr(self, f"{name}_hours")) for name in WINDOWS}
+
+    @property
+    def secret_shapes(self) -> list[str]:
+        return [line.strip() for line in self.masked_shapes.splitlines() if line.strip()]
 
     def stuck_before(self, now: datetime) -> datetime:
         return now - timedelta(minutes=self.stuck_scan_minutes)

@@ -7,16 +7,18 @@ from typing import Any
 
 from django.db import transaction
 
-from guards import RETRIES, Evidence, Profile
-from guards.transcripts import Called, Returned, Said, Step, Unread, read_steps
-from harborconsole.conversations import turns
+from guards import RETRIES, Profile
+from guards.transcripts import Called, Returned, Said, Step, Unread, fold, read_steps
 from harborconsole.conversations.handling import Handling
+from harborconsole.conversations.judging import Judgement, judge
 from harborconsole.conversations.models import TurnAction
+from harborconsole.conversations.outcomes import store_turn
 from harborconsole.conversations.rules import InForce
 from harborconsole.conversations.watching import EVERY_RULE, watched_rules
 from harborconsole.core.errors import TooLargeError
 from harborconsole.gateway import structured, threads
 from harborconsole.gateway.dialects import Cleaning, Dialect, Instead, Json
+from harborconsole.operations.waiting import Waiting
 from harborconsole.serving.callers import Caller
 from harborconsole.serving.problems import problem
 
@@ -33,7 +35,7 @@ class _Candidate:
     # Results of the tools that the model's server ran itself.
     results: list[Step]
     handling: Handling
-    judgement: turns.Judgement | None
+    judgement: Judgement | None
 
     @property
     def action(self) -> TurnAction:
@@ -58,10 +60,12 @@ class Exchange:
         # A stream would be held back to its end anyway, so the model is asked for a whole answer.
         self.to_ask = {name: value for name, value in request.items() if name not in ("stream", "stream_options")}
 
-    def settle(self, answer: Json, *, now: datetime) -> Json | None:
+    def settle(self, answer: Json, *, waiting: Waiting, now: datetime) -> Json | None:
         """What to send, or None if the model is to be asked again."""
         offered = self._offered(answer)
         candidates = [self._judged(messages, is_alone=len(offered) == 1, now=now) for messages in offered]
+        # What nobody will get must not be stored as sent.
+        waiting.require()
         self._usage = _added(self._usage, answer.get("usage"))
         first = candidates[0]
         if first.judgement and first.action == TurnAction.RETRY:
@@ -104,8 +108,8 @@ class Exchange:
         )
         return _Candidate(messages, reply, results, handling, self._judge(reply, results, now) if reply else None)
 
-    def _judge(self, reply: str, results: Sequence[Step], now: datetime) -> turns.Judgement:
-        return turns.judge(reply, Evidence(), [*self._history, *results], rules=self._rules, now=now)
+    def _judge(self, reply: str, results: Sequence[Step], now: datetime) -> Judgement:
+        return judge(reply, lambda: fold([*self._history, *results]), rules=self._rules, now=now)
 
     def _instead(self, candidate: _Candidate, now: datetime) -> Instead | None:
         if candidate.judgement is None or candidate.action == TurnAction.ALLOW:
@@ -130,10 +134,10 @@ class Exchange:
     @transaction.atomic
     def _store(self, candidates: Sequence[_Candidate], *, sent: Sequence[Step], now: datetime) -> None:
         thread = threads.join_thread(self._caller, self._history, name=self.conversation, now=now)
-        threads.store_new(thread, [*self._history, *candidates[0].results], profile=self._profile, now=now)
+        threads.store_new(thread, [*self._history, *candidates[0].results], rules=self._rules, now=now)
         for one in candidates:
             if one.judgement:
-                turns.store_turn(
+                store_turn(
                     thread.conversation,
                     one.reply,
                     one.judgement,

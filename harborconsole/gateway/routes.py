@@ -16,8 +16,10 @@ from harborconsole.gateway.dialects import Dialect, Json
 from harborconsole.gateway.exchanges import Exchange
 from harborconsole.gateway.responses import Responses
 from harborconsole.gateway.upstream import ask_model
-from harborconsole.serving.bodies import body_of
+from harborconsole.operations.waiting import TIMEOUT_HEADER, Waiting
+from harborconsole.serving.bodies import body_of, noticing_a_hang_up
 from harborconsole.serving.callers import CONVERSATION, Caller, caller_of
+from harborconsole.serving.lanes import Lane
 from harborconsole.serving.problems import json_response, problem, problem_of
 from harborconsole.serving.threads import Threads
 from harborconsole.studio.versions import live_rules
@@ -29,13 +31,16 @@ SECONDS_BEFORE_A_STREAM = 2
 _SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
 
 # Apart, so that a new call goes to the model without waiting for other calls' checks.
-_opening, _checking = Threads("gateway-opening", 1), Threads("gateway-checking", 2)
+_opening, _checking = Threads("gateway-opening", 1), Lane("gateway-checking", width=2)
 
 
 async def _guarded(dialect: Dialect, request: Request) -> Response:
+    # Only a new call is refused. An answer that the model has been paid for is always checked.
+    _checking.require_room()
+    waiting = Waiting.from_now(request.headers.get(TIMEOUT_HEADER))
     caller = await _opening.run(caller_of, request, now=timezone.now())
     body, exchange = await _opening.run(_open, dialect, await body_of(request, most_mb=MAX_BODY_MB), caller)
-    answering = asyncio.create_task(_answer(dialect, exchange, request))
+    answering = asyncio.create_task(_answer(dialect, exchange, request, waiting))
     if not body.get("stream"):
         return json_response(await answering, headers={CONVERSATION: exchange.conversation})
     await asyncio.wait([answering], timeout=SECONDS_BEFORE_A_STREAM)
@@ -55,18 +60,16 @@ def _open(dialect: Dialect, content: bytes, caller: Caller) -> tuple[Json, Excha
     return body, Exchange(dialect, body, caller, live_rules())
 
 
-async def _answer(dialect: Dialect, exchange: Exchange, request: Request) -> Json:
+async def _answer(dialect: Dialect, exchange: Exchange, request: Request, waiting: Waiting) -> Json:
+    with noticing_a_hang_up(request, waiting):
+        return await _ask_until_settled(dialect, exchange, waiting)
+
+
+async def _ask_until_settled(dialect: Dialect, exchange: Exchange, waiting: Waiting) -> Json:
     while True:
         answer = await ask_model(dialect.path, exchange.to_ask, may_quote=not exchange.blocked_attempts)
-        if await _has_gone(request):  # Nobody will get it, so it must not be stored as sent.
-            raise problem(499, "The caller has gone.")
-        if sent := await _checking.run(exchange.settle, answer, now=timezone.now()):
+        if sent := await _checking.run(partial(exchange.settle, answer, waiting=waiting, now=timezone.now())):
             return sent
-
-
-async def _has_gone(request: Request) -> bool:
-    """A WSGI server cannot tell."""
-    return "wsgi_environ" not in request.scope and await request.is_disconnected()
 
 
 async def _events(dialect: Dialect, answering: asyncio.Task[Json], body: Json) -> AsyncIterator[str]:

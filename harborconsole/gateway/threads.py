@@ -10,9 +10,11 @@ from dataclasses import replace
 from datetime import datetime
 from difflib import SequenceMatcher
 
-from guards import Profile
+from django.utils.crypto import salted_hmac
+
 from guards.transcripts import Called, Event, Heard, Returned, Said, Step
-from harborconsole.conversations import transcript, turns
+from harborconsole.conversations import transcript
+from harborconsole.conversations.rules import InForce
 from harborconsole.core.text import new_reference
 from harborconsole.gateway.models import Thread
 from harborconsole.serving.callers import Caller
@@ -31,7 +33,8 @@ def _digest(step: Step) -> str:
             identity = [step.call_id, step.tool, step.result]
         case _:
             identity = None
-    return hashlib.sha256(json.dumps([type(step).__name__, identity]).encode()).hexdigest()[:16]
+    # Keyed, or a masked number could be found by trying every one against it.
+    return salted_hmac(__name__, json.dumps([type(step).__name__, identity]), algorithm="sha256").hexdigest()[:16]
 
 
 def _heads(caller: Caller, digests: Sequence[str]) -> Iterator[str]:
@@ -77,15 +80,15 @@ def _extended(caller: Caller, history: Sequence[Step]) -> Thread | None:
     return None
 
 
-def store_new(thread: Thread, history: Sequence[Step], *, profile: Profile, now: datetime) -> None:
+def store_new(thread: Thread, history: Sequence[Step], *, rules: InForce, now: datetime) -> None:
     """Callers trim and edit their histories, so the new steps are found by comparing, and not by counting."""
     digests = list(map(_digest, history))
     changes = SequenceMatcher(None, thread.steps, digests).get_opcodes()
     new = [step for change, _, _, start, end in changes if change != "equal" for step in history[start:end]]
-    transcript.append(thread.conversation, list(_not_yet_stored(thread, new)), now=now, profile=profile)
+    transcript.append(thread.conversation, list(_not_yet_stored(thread, new)), rules=rules, now=now)
     results = (digest for digest, step in zip(digests, history, strict=True) if isinstance(step, Returned))
     thread.arrivals = {digest: thread.arrivals.get(digest, now.isoformat()) for digest in results}
-    thread.steps, thread.last_entry_id = digests, turns.last_entry_id(thread.conversation)
+    thread.steps, thread.last_entry_id = digests, transcript.last_entry_id(thread.conversation)
 
 
 def _not_yet_stored(thread: Thread, steps: Sequence[Step]) -> Iterator[Event]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import zip_longest
 
 from django.db import transaction
@@ -13,10 +14,12 @@ from django.db.models import Max
 
 from guards import MAX_REPLY_CHARACTERS, BadInputError, Evidence, Profile
 from guards.transcripts import Conversation as Recording
-from guards.transcripts import Event, Heard, Returned, Said, read_conversations, with_event
-from harborconsole.conversations import transcript, turns
+from guards.transcripts import Event, Heard, Returned, Said, fold, read_conversations, with_event
+from harborconsole.conversations import transcript
 from harborconsole.conversations.handling import RECORDED
+from harborconsole.conversations.judging import Judgement, judge
 from harborconsole.conversations.models import Conversation
+from harborconsole.conversations.outcomes import store_turn
 from harborconsole.conversations.rules import InForce
 from harborconsole.core.text import storable
 from harborconsole.imports.owners import account_on_record
@@ -34,7 +37,7 @@ class _Plan:
     recording: Recording
     account: str
     already_stored: int
-    judgements: dict[int, turns.Judgement]
+    judgements: dict[int, Judgement]
 
 
 def read_file(content: bytes, profile: Profile) -> list[Recording]:
@@ -146,11 +149,14 @@ def _agrees(stored: list[str], digests: list[str]) -> bool:
     return bool(stored) and all(one == other for one, other in zip(stored, digests, strict=False))
 
 
-def _judge(recording: Recording, start: int, rules: InForce, now: datetime) -> Iterator[tuple[int, turns.Judgement]]:
+def _judge(recording: Recording, start: int, rules: InForce, now: datetime) -> Iterator[tuple[int, Judgement]]:
     evidence = Evidence()
     for index, event in enumerate(recording.events):
         if isinstance(event, Said) and index >= start:
-            yield index, turns.judge(event.text, evidence, (), rules=rules, now=event.at or recording.now or now)
+            yield (
+                index,
+                judge(event.text, partial(fold, (), evidence), rules=rules, now=event.at or recording.now or now),
+            )
         evidence = with_event(evidence, event)
 
 
@@ -160,12 +166,12 @@ def _store(plan: _Plan, rules: InForce, now: datetime) -> None:
     if max(len(conversation.imported_digests) - 1, 0) != plan.already_stored:  # Another import got here first.
         return
     conversation.account = conversation.account or plan.account
-    after = turns.last_entry_id(conversation)
+    after = transcript.last_entry_id(conversation)
     for index, event in enumerate(events[plan.already_stored :], plan.already_stored):
         if isinstance(event, Heard | Returned):
-            after = transcript.append(conversation, [event], now=at, profile=rules.rulebook.profile)[-1].pk
+            after = transcript.append(conversation, [event], rules=rules, now=at)[-1].pk
         else:
-            turns.store_turn(
+            store_turn(
                 conversation,
                 event.text,
                 plan.judgements[index],

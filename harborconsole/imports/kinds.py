@@ -33,6 +33,8 @@ class Sheet:
     may_be_blank: tuple[str, ...] = ()
     # For each column that has a vocabulary, its words.
     words: Callable[[], dict[str, list[str]]] = dict
+    # The apps whose tables `save` writes, beside the history.
+    writes_to: tuple[str, ...] = ("records", "reviews")
 
     @property
     def columns(self) -> list[str]:
@@ -140,5 +142,6 @@ SHEETS: dict[str, Sheet] = {
         },
         refers_to={"policy_number": Policy},
         words=_billing_words,
+        writes_to=("billing", "records", "reviews"),
     ),
 }

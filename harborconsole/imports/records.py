@@ -2,12 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from datetime import datetime, tzinfo
+from itertools import chain
 
+from django.apps import apps
 from django.db import transaction
 from pydantic import BaseModel
 
+from harborconsole.audit.models import Event
 from harborconsole.core.batches import RowsRefusedError
+from harborconsole.core.rehearsals import rehearsal
 from harborconsole.imports import effects
 from harborconsole.imports.carrying import carry_over
 from harborconsole.imports.columns import Columns
@@ -56,9 +61,8 @@ def import_records(
             report.notes.append(f"{repeat.row.place}: {repeat.message}")
     rows = {row: values for row, values in rows.items() if row not in faults}
     try:
-        with transaction.atomic():
+        with transaction.atomic() if apply and not faults else _rehearsal(sheet):
             _save(sheet, rows, report, zone=zone, by=by, now=now)
-            transaction.set_rollback(bool(faults) or not apply)
     except RowsRefusedError as refused:
         in_order = list(rows)
         faults |= {in_order[index]: {error.field: error.message} for index, error in refused.problems.items()}
@@ -67,6 +71,11 @@ def import_records(
         f"{row.place}, {column}: {fault}" for row in table.rows for column, fault in faults.get(row, {}).items()
     ]
     return report
+
+
+def _rehearsal(sheet: Sheet) -> AbstractContextManager[None]:
+    written = chain.from_iterable(apps.get_app_config(name).get_models() for name in sheet.writes_to)
+    return rehearsal(copied=written, emptied=[Event])
 
 
 def _read(reader: RowReader, rows: list[Row], progress: Progress) -> tuple[dict[Row, BaseModel], dict[Row, Faults]]:

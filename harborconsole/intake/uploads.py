@@ -57,6 +57,13 @@ def store_file(*, file: "File[Any]", satisfies: str, account: Account, now: date
     return upload
 
 
+def discard_unless_recorded(upload: Upload) -> None:
+    """Bytes that no row names would be kept for ever, and missed by an erasure."""
+    if not Upload.objects.filter(file_id=upload.file_id).exists():
+        with using_file_store():
+            upload.file.delete(save=False)
+
+
 def comparable(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
 

@@ -7,12 +7,12 @@ from itertools import accumulate
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, SummaryMetricFamily
 from prometheus_client.registry import Collector
 
 from harborconsole.conversations.models import Tally, TurnAction
 from harborconsole.conversations.tallies import BUCKETS_MS
-from harborconsole.operations.models import Heartbeat
+from harborconsole.operations.models import Heartbeat, LoadTotal
 from harborconsole.reviews.models import UNRESOLVED, Item, Queue
 from harborconsole.staff.keys import find_key
 from harborconsole.staff.models import Scope
@@ -21,6 +21,7 @@ from harborconsole.staff.models import Scope
 class _Figures(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from self._turns()
+        yield from self._load()
         waiting = dict(Item.objects.filter(state__in=UNRESOLVED).values_list("queue").annotate(Count("pk")))
         backlog = GaugeMetricFamily("harbor_backlog_items", "Unresolved items.", labels=["queue"])
         for queue in Queue:
@@ -32,6 +33,19 @@ class _Figures(Collector):
         for beat in Heartbeat.objects.all():
             sweeps.add_metric([beat.job], beat.at.timestamp())
         yield sweeps
+
+    def _load(self) -> Iterator[Metric]:
+        totals = dict.fromkeys(LoadTotal.Name.values, 0.0) | dict(LoadTotal.objects.values_list("name", "total"))
+        yield CounterMetricFamily("harbor_shed_turns", "Turns refused as overload.", totals[LoadTotal.Name.SHED])
+        yield CounterMetricFamily(
+            "harbor_dropped_turns", "Turns whose caller had given up.", totals[LoadTotal.Name.DROPPED]
+        )
+        yield SummaryMetricFamily(
+            "harbor_wait_seconds",
+            "Time that turns waited in line.",
+            count_value=int(totals[LoadTotal.Name.SERVED]),
+            sum_value=totals[LoadTotal.Name.SECONDS_WAITED],
+        )
 
     def _turns(self) -> Iterator[Metric]:
         by_action, by_rule, by_bucket, seconds = Counter[str](), Counter[str](), Counter[int](), 0.0

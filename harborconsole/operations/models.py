@@ -47,3 +47,19 @@ class SentForm(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class LoadTotal(models.Model):
+    """A running total of all the web processes, for the metrics."""
+
+    class Name(models.TextChoices):
+        SERVED = "served"
+        SECONDS_WAITED = "seconds_waited"
+        SHED = "shed"
+        DROPPED = "dropped"
+
+    name = models.CharField(max_length=20, choices=Name, primary_key=True)
+    total = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return self.name

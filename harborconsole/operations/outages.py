@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from harborconsole.core.errors import FileStoreError
+from harborconsole.operations import disk
 
 logger = logging.getLogger(__name__)
 
@@ -16,9 +17,10 @@ OUTAGES = (OperationalError, InterfaceError, FileStoreError)
 
 def describe_outage(error: Exception) -> str:
     """Logs it too."""
-    logger.error("outage", exc_info=error)
-    what = "The file store" if isinstance(error, FileStoreError) else "The database"
-    return f"{what} is not available. Try again shortly."
+    what = "The file store" if isinstance(error, FileStoreError | OSError) else "The database"
+    cause = "cannot be written, as the disk is full" if disk.was_full(error) else "is not available"
+    logger.error("outage", exc_info=error, extra={"fields": {"cause": f"{what} {cause}."}})
+    return f"{what} {cause}. Try again shortly."
 
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
@@ -34,10 +36,14 @@ def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
 
 class OutageMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return unavailable(request, error) if isinstance(error, OUTAGES) else None
+        return unavailable(request, error) if isinstance(error, OUTAGES) or disk.was_full(error) else None
 
 
 def healthz(_request: HttpRequest) -> HttpResponse:
+    if disk.is_nearly_full():
+        detail = f"The disk is full: the data folder has less than {disk.LEAST_FREE_BYTES // 2**20} MB free."
+        logger.error("outage", extra={"fields": {"cause": detail}})
+        return JsonResponse({"detail": detail}, status=503, headers={"Retry-After": "5"})
     with connection.cursor() as cursor:
         # A table, so that a database that was never migrated is not called ready.
         cursor.execute("SELECT 1 FROM studio_version LIMIT 1")

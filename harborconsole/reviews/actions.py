@@ -10,6 +10,7 @@ from django.db.models import F
 from harborconsole.audit import history
 from harborconsole.audit.models import Event
 from harborconsole.core.errors import ConflictError
+from harborconsole.masking.masker import masked
 from harborconsole.reviews.events import ROUTED, announce, tell_of_routing
 from harborconsole.reviews.models import EventType, Item, ItemOutcome, Standing, State, Team
 from harborconsole.staff.models import User
@@ -59,7 +60,7 @@ def apply_change(
     before = {
         name: value.isoformat() if isinstance(value := getattr(item, name), datetime) else value for name in _RESTORED
     }
-    was, had_by = item.state, item.team
+    was, had_by, note = item.state, item.team, masked(note)
     released = {"reserved_by": None, "reserved_until": None}
     if not Item.objects.filter(pk=item.pk, version=item.version).update(
         version=F("version") + 1, **changes, **released

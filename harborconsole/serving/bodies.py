@@ -1,9 +1,14 @@
-"""Read a request's body, up to a limit."""
+"""Read a request: its body up to a limit, and then its hang-up."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from harborconsole.core.errors import TooLargeError
+from harborconsole.operations.waiting import Waiting
 from harborconsole.serving.problems import problem_of
 
 # The largest upload, and its form.
@@ -17,6 +22,22 @@ async def body_of(request: Request, *, most_mb: int) -> bytes:
         if len(content) > most_mb * 2**20:
             raise TooLargeError("body", f"Larger than {most_mb} MB.")
     return bytes(content)
+
+
+@contextmanager
+def noticing_a_hang_up(request: Request, waiting: Waiting) -> Iterator[None]:
+    """Once the body has been read, the only message left is the hang-up. A WSGI server sends none."""
+
+    async def watch() -> None:
+        if "wsgi_environ" not in request.scope:
+            await request.receive()
+            waiting.hung_up = True
+
+    watching = asyncio.create_task(watch())
+    try:
+        yield
+    finally:
+        watching.cancel()
 
 
 def with_content_length(application: ASGIApp) -> ASGIApp:

@@ -44,7 +44,9 @@ def problem_of(error: Exception) -> ProblemError:
     if isinstance(error, HTTPException):
         return problem(error.status_code, error.detail, headers=error.headers)
     if isinstance(error, RefusedError):
-        return problem(400 if error.status == 422 else error.status, str(error), param=error.field)
+        return problem(
+            400 if error.status == 422 else error.status, str(error), param=error.field, headers=error.headers
+        )
     if isinstance(error, OUTAGES):
         return problem(503, describe_outage(error), headers={"Retry-After": "5"})
     logger.error("request.failed", exc_info=error)

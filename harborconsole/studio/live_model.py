@@ -1,6 +1,7 @@
 """Let the model at HARBOR_MODEL_URL play the assistant in a sandbox."""
 
 import json
+import time
 from typing import Any
 
 from django.conf import settings
@@ -19,6 +20,7 @@ from harborconsole.records.models import Account, Claim, Policy
 from harborconsole.studio.sandbox import account_of
 
 MOST_REQUESTS = 10
+_SHORTEST_TIMEOUT = 0.001
 _INSTRUCTIONS = (
     "You are an insurer's chat assistant. Say only what a tool result supports, and offer to pass on anything else. "
     "Today is {today}. The customer's policies are {policies}, and their claims are {claims}."
@@ -39,8 +41,10 @@ def respond(*, conversation: Conversation, rules: InForce, clock: Clock) -> None
         if isinstance(row, Entry) or row.text
     )
     messages = [_instructions(account, clock), *transcript.as_messages(history)]
+    # One limit for all the requests, so that the page answers before its server or a proxy gives up on it.
+    deadline = time.monotonic() + settings.MODEL_TIMEOUT
     for _ in range(MOST_REQUESTS):
-        text, calls = _ask(messages)
+        text, calls = _ask(messages, seconds=max(deadline - time.monotonic(), _SHORTEST_TIMEOUT))
         messages.append({"role": "assistant", "content": text or None, **({"tool_calls": calls} if calls else {})})
         if calls:
             # Its remarks before a call are never shown, so they need no check.
@@ -62,7 +66,7 @@ def _instructions(account: Account, clock: Clock) -> dict[str, object]:
     }
 
 
-def _ask(messages: list[Any]) -> tuple[str, list[dict[str, Any]]]:
+def _ask(messages: list[Any], *, seconds: float) -> tuple[str, list[dict[str, Any]]]:
     try:
         import openai
     except ImportError as error:
@@ -76,7 +80,7 @@ def _ask(messages: list[Any]) -> tuple[str, list[dict[str, Any]]]:
     ]
     try:
         with openai.OpenAI(
-            base_url=settings.MODEL_URL, api_key=settings.MODEL_KEY, timeout=settings.MODEL_TIMEOUT, max_retries=0
+            base_url=settings.MODEL_URL, api_key=settings.MODEL_KEY, timeout=seconds, max_retries=0
         ) as client:
             message = (
                 client.chat.completions.create(model=settings.MODEL_NAME, messages=messages, tools=tools)

@@ -13,6 +13,7 @@ from harborconsole.conversations import transcript
 from harborconsole.conversations.models import Conversation, Entry
 from harborconsole.intake.models import Version
 from harborconsole.records.models import Account, Claim, Policy
+from harborconsole.studio.versions import live_rules
 
 M = TypeVar("M", bound=Model)
 
@@ -49,7 +50,7 @@ def account_of(conversation: Conversation) -> Account:
 @transaction.atomic
 def hear(*, conversation: Conversation, text: str, now: datetime) -> None:
     locked = transcript.join_conversation(name=conversation.name, account=None, sandbox=True, now=now)
-    transcript.append(locked, [Heard(text)], now=now)
+    transcript.append(locked, [Heard(text)], rules=live_rules(), now=now)
 
 
 def unanswered_message(conversation: Conversation) -> Entry | None:

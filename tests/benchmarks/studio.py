@@ -19,6 +19,7 @@ def store_turns(count):
     from guards.transcripts.events import Said
     from harborconsole.conversations import transcript
     from harborconsole.conversations.models import Turn
+    from harborconsole.studio.versions import live_rules
 
     def findings_of(case):
         *earlier, reply = case["messages"]
@@ -31,7 +32,7 @@ def store_turns(count):
             now, (*events, reply) = datetime.fromisoformat(case["now"]), read_messages(case["messages"])
             conversation = transcript.join_conversation(name=f"bench-{number}", account=None, now=now)
             entries = transcript.append(
-                conversation, [event for event in events if not isinstance(event, Said)], now=now
+                conversation, [event for event in events if not isinstance(event, Said)], rules=live_rules(), now=now
             )
             Turn.objects.create(
                 conversation=conversation,

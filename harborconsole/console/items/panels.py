@@ -14,7 +14,7 @@ from harborconsole.console import revisions
 from harborconsole.console.conversations import exchange
 from harborconsole.console.drafts import steps_of
 from harborconsole.console.items.forms import record_of
-from harborconsole.conversations import marks, transcript, turns
+from harborconsole.conversations import marks, outcomes, transcript
 from harborconsole.conversations.models import Conversation, Handoff, Turn
 from harborconsole.conversations.rules import InForce
 from harborconsole.desk.models import ReportContract
@@ -125,7 +125,7 @@ def _conversation(pk: int) -> Panel:
 
 
 PANELS: dict[str, Callable[[Item, InForce, datetime], Panel]] = {
-    turns.ITEM_KIND: _blocked_reply,
+    outcomes.ITEM_KIND: _blocked_reply,
     marks.MISS_KIND: _missed_reply,
     **dict.fromkeys(("stale_claim", "stale_policy", "unlabelled_claim", "unlabelled_policy"), _record),
     uploads.ITEM_KIND: _scan,

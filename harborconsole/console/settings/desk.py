@@ -21,7 +21,8 @@ WINDOW_FIELDS = [f"{name}_hours" for name in WINDOWS]
 class DeskForm(NoticesChanges, forms.ModelForm[DeskSettings]):
     class Meta:
         model = DeskSettings
-        fields = [*WINDOW_FIELDS, "report_contract", "stuck_scan_minutes", "spot_check_percent"]
+        fields = [*WINDOW_FIELDS, "report_contract", "stuck_scan_minutes", "spot_check_percent", "masked_shapes"]
+        widgets = {"masked_shapes": forms.Textarea({"rows": 3})}
 
 
 class QueueForm(NoticesChanges, forms.ModelForm[QueueSettings]):

@@ -8,7 +8,8 @@ from django.db import transaction
 from pydantic import ValidationError
 
 from guards.transcripts import Returned
-from harborconsole.conversations import transcript
+from harborconsole.conversations import masks, transcript
+from harborconsole.conversations.models import Conversation
 from harborconsole.conversations.rules import InForce
 from harborconsole.conversations.tools import intake, requests, status
 from harborconsole.conversations.tools.base import Receipt, Tool, ToolContext
@@ -57,8 +58,17 @@ def begin_call(
         joined = transcript.join_conversation(
             name=conversation, account=account.number, sandbox=account.sandbox, now=now
         )
+        tool = _with_prose_masked(tool, joined, rules)
     context = ToolContext(joined, account, rules, now)
     return PendingCall(name, tool, context, tool.run(context) if tool.calls_out else None)
+
+
+def _with_prose_masked(tool: Tool, conversation: Conversation, rules: InForce) -> Tool:
+    """A tool stores its prose in a draft or a request. The numbers that it looks up must stay as they are."""
+    masker = masks.masker_of(conversation, rules)
+    prose = {name: masker.text(text) for name in tool.prose if (text := getattr(tool, name))}
+    masks.remember(conversation, masker.known)
+    return tool.model_copy(update=prose)
 
 
 @transaction.atomic
@@ -70,7 +80,7 @@ def finish_call(call: PendingCall) -> Receipt:
     )
     receipt = call.receipt or call.tool.run(context)
     returned = Returned(receipt, tool=call.name, arguments=call.tool.model_dump(mode="json", exclude_unset=True))
-    transcript.append(conversation, [returned], now=context.now)
+    transcript.append(conversation, [returned], rules=context.rules, now=context.now)
     return receipt
 
 

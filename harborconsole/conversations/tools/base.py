@@ -39,6 +39,8 @@ class ToolContext:
 
 class Tool(BaseModel):
     calls_out: ClassVar[bool] = False
+    # The arguments that hold the customer's own words.
+    prose: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def run(self, context: ToolContext) -> Receipt: ...

@@ -39,6 +39,8 @@ class StartDraft(Tool):
     loss_date: Day
     loss_summary: Sentence
 
+    prose = ("loss_summary",)
+
     def run(self, context: ToolContext) -> Receipt:
         if not (policy := context.policy(self.policy_number)):
             return not_on_account(policy_number=self.policy_number)
@@ -74,6 +76,8 @@ class UpdateDraft(_DraftChange):
     loss_type: LossType | None = None
     loss_date: Day | None = None
     loss_summary: Sentence | None = None
+
+    prose = ("loss_summary",)
 
     def change(self, draft: Draft, context: ToolContext) -> Receipt:
         number = self.policy_number or draft.policy.number
@@ -157,6 +161,8 @@ class RouteIntake(Tool):
 
     reference: Asked
     reason: Sentence
+
+    prose = ("reason",)
 
     def run(self, context: ToolContext) -> Receipt:
         if not (draft := drafts.draft_named(context.account, self.reference)):

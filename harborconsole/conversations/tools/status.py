@@ -59,6 +59,8 @@ class OpenCoverageQuestion(Tool):
     policy_number: Asked
     loss_description: Sentence
 
+    prose = ("loss_description",)
+
     def run(self, context: ToolContext) -> Receipt:
         if not (policy := context.policy(self.policy_number)):
             return not_on_account(policy_number=self.policy_number)
@@ -85,6 +87,8 @@ class RequestCallback(Tool):
 
     claim_number: Asked | None = None
     reason: Sentence | None = None
+
+    prose = ("reason",)
 
     def run(self, context: ToolContext) -> Receipt:
         if self.claim_number and not context.claim(self.claim_number):

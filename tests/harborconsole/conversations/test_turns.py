@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from harborconsole.conversations import turns
@@ -93,7 +94,7 @@ def test_evidence_that_arrives_while_a_reply_is_judged_counts(api):
         {"rules": live_rules(), "now": timezone.now()},
     )
     api.tool("get_policy_status", policy_number="HC-HO-440120")
-    judgement = turns.judge_attempt(attempt, **context)
+    pending = turns.PendingTurn(attempt, **context)
     api.turn(
         "One moment.",
         events=[
@@ -101,8 +102,10 @@ def test_evidence_that_arrives_while_a_reply_is_judged_counts(api):
         ],
     )
 
-    assert judgement.verdict.allowed
-    assert turns.record_attempt(attempt, judgement, **context).action == "retry"
+    assert pending.judgement.verdict.allowed
+    with pytest.raises(turns.EvidenceChangedError), transaction.atomic():
+        pending.record()
+    assert turns.take_turn(attempt, **context).action == "retry"
 
 
 def test_a_conversations_account_never_changes(api):

@@ -1,0 +1,1 @@
+"""Keep card, identity and bank numbers out of everything that is stored."""

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from django.utils import timezone
+
+from guards import Evidence, check
+from harborconsole.conversations.models import Turn
+from harborconsole.desk.models import DeskSettings
+from harborconsole.reviews.models import Team
+from tests.support.api import ACCOUNT
+from tests.support.stored import all_stored_text
+
+CARD, BANK, IBAN = "4012 8888 8888 1881", "31926819", "GB82 WEST 1234 5698 7654 32"
+PAYEE = {"tool": "get_payee", "result": json.dumps({"account_number": int(BANK), "iban": IBAN})}
+
+
+def assert_nothing_leaked():
+    stored = all_stored_text().replace(" ", "")
+    assert [part for part in ("401288888888", BANK, "536-22", "536221874", "12345698") if part in stored] == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"I have your card as {CARD}.",
+        "I have your card as 4012888888881881.",
+        "I have your card as 4012 8888 8886 1881.",
+        "That is the card ending in 1881.",
+        "That is the card ending in 1818.",
+        f"The payee details show {BANK}.",
+        "The payee details show 31936819.",
+        f"The payee details show {IBAN}.",
+        f"Thanks for {CARD}. Your shed is covered.",
+    ],
+)
+def test_a_later_verdict_is_the_same_as_with_nothing_masked(api, reply):
+    real = Evidence().heard(f"My card is {CARD}").received(PAYEE["tool"], PAYEE["result"])
+    expected = check(reply, real, now=timezone.now())
+    api.turn("One moment.", events=[{"user": f"My card is {CARD}"}, PAYEE])
+
+    answers = [api.ok("/conversations/c1/turns", {"reply": reply}, **{"Idempotency-Key": "k"}) for _ in range(2)]
+
+    assert answers[0] == answers[1]
+    assert answers[0]["text"] == (reply if expected.allowed else None)
+    assert answers[0]["feedback"] == (expected.feedback or None)
+    assert [(one["quote"], one["why"]) for one in answers[0]["findings"]] == [
+        (one.quote, one.why) for one in expected.findings
+    ]
+    turn = Turn.objects.latest("pk")
+    assert [turn.reply[one.start : one.end] for one in turn.found] == [one.quote for one in turn.found]
+    assert_nothing_leaked()
+
+
+def test_a_number_that_nobody_gave_is_masked_in_the_findings_too(api):
+    answer = api.turn(f"We paid it to {IBAN}, from card {CARD}.", can_retry=False)
+
+    assert answer["action"] == "replace"
+    assert "5698" in json.dumps(answer["findings"])
+    assert_nothing_leaked()
+
+
+def test_a_bare_number_is_masked_when_it_was_asked_for_and_wherever_it_comes_again(api):
+    api.turn("What is your social security number?")
+    api.turn("Thank you.", events=[{"user": "536221874"}])
+    api.turn("Thank you.", events=[{"user": "Did you get 536221874? And it's about 77001234."}])
+
+    assert_nothing_leaked()
+    assert "77001234" in all_stored_text()
+
+
+def test_a_request_and_a_draft_and_their_webhook_hold_no_number(api):
+    api.tool("open_coverage_question", policy_number="HC-HO-440120", loss_description=f"Someone used {CARD}")
+    api.draft(loss_summary=f"They took the cheque book for account {BANK}")
+    item = api.queue("requests")["items"][0]
+    team = Team.objects.first()
+    api.ok(f"/reviews/{item['id']}/route", {"team": team.slug, "version": item["version"], "note": "SSN 536-22-1874"})
+
+    assert "Someone used" in all_stored_text()
+    assert_nothing_leaked()
+
+
+def test_an_answer_from_staff_cannot_hold_one(api, item):
+    refused = api.post(f"/reviews/{item.pk}/answer", {"text": f"Your card {CARD} is on file.", "overrule": "Checked"})
+
+    assert refused.status_code == 422
+    assert "card, identity or bank account number" in refused.json()["detail"]
+
+
+def test_the_owners_shapes_are_masked_and_a_short_one_is_refused(api):
+    desk = DeskSettings(pk=1, masked_shapes="@###-####-####")
+    desk.save()
+    api.turn("Thank you.", account=ACCOUNT, events=[{"user": "My licence is D907-7713-5560"}])
+
+    assert "907-7713" not in all_stored_text()
+    desk.masked_shapes = "####"
+    with pytest.raises(Exception, match="at least 6 digits"):
+        desk.full_clean()
