@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -82,6 +83,7 @@ def code_of(number: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", number))).upper()
 
 
+@lru_cache(maxsize=16_384)
 def shape_of(number: str) -> str:
     """As a profile writes it: `#` is a digit and `@` a letter."""
     return "".join("#" if one.isdigit() else "@" if one.isalpha() else one for one in number)
@@ -114,15 +116,19 @@ class Numbers:
         return found
 
     @cached_property
-    def _openings(self) -> frozenset[str]:
-        return frozenset(code[:length] for code in self.kinds for length in range(1, min(len(code), _LONGEST) + 1))
+    def _in_order(self) -> list[str]:
+        return sorted(self.kinds)
+
+    def _opens_a_code(self, start: str) -> bool:
+        place = bisect_left(self._in_order, start)
+        return 0 < len(start) <= _LONGEST and place < len(self._in_order) and self._in_order[place].startswith(start)
 
     def known(self, text: str) -> Iterator[tuple[Reference, Span]]:
         """The known numbers, however they are spaced, cased or spoken."""
         atoms = [(_said(match[0]), *match.span()) for match in _ATOM.finditer(text)] if self.kinds else []
         done = 0
         for first, (said, start, _) in enumerate(atoms):
-            if start < done or said not in self._openings or _STARTS_INSIDE.search(text, max(0, start - 2), start):
+            if start < done or not self._opens_a_code(said) or _STARTS_INSIDE.search(text, max(0, start - 2), start):
                 continue
             for code, end in reversed(list(self._spellings(text, atoms[first : first + _LONGEST]))):
                 if code in self.kinds and len(code) >= _SHORTEST_KNOWN and not _GOES_ON.match(text, end):
@@ -135,7 +141,7 @@ class Numbers:
         code, last_end = "", None
         for said, start, end in atoms:
             code += said
-            if code not in self._openings or (last_end and not _GAP.fullmatch(text, last_end, start)):
+            if not self._opens_a_code(code) or (last_end and not _GAP.fullmatch(text, last_end, start)):
                 return
             last_end = end
             if said:

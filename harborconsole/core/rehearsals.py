@@ -8,6 +8,10 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Model
 
+_CREATE_TABLE = re.compile("^CREATE (?:VIRTUAL )?TABLE ")
+# A temporary table cannot refer to a real one. Django has these checked only at a commit, which never comes.
+_FOREIGN_KEY = re.compile(r' REFERENCES "\w+" \("\w+"\) DEFERRABLE INITIALLY DEFERRED')
+
 
 @contextmanager
 def rehearsal(*, copied: Iterable[type[Model]], emptied: Iterable[type[Model]]) -> Iterator[None]:
@@ -47,6 +51,6 @@ def _stand_in(models: Iterable[type[Model]], *, with_rows: bool) -> None:
             )
             # An index goes wherever its table is found.
             for (sql,) in cursor.fetchall():
-                cursor.execute(re.sub(r"^CREATE (?:VIRTUAL )?TABLE ", r"\g<0>temp.", sql))
+                cursor.execute(_CREATE_TABLE.sub(r"\g<0>temp.", _FOREIGN_KEY.sub("", sql)))
             if with_rows:
                 cursor.execute(f"INSERT INTO temp.{table} SELECT * FROM main.{table}")  # noqa: S608 - a model's name

@@ -1,13 +1,11 @@
 """The console, and beside it a view that only inserts one row: the load benchmark's baseline."""
 
+from importlib import import_module
+
 from django.http import JsonResponse
 from django.urls import path
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
-
-from harborconsole.asgi import application
-
-__all__ = ["application"]
 
 
 @csrf_exempt
@@ -20,10 +18,16 @@ def insert_one_row(request):
     return JsonResponse({"action": "allow"})
 
 
-def _add_route():
+def _with_the_view(application):
     from harborconsole.urls import urlpatterns
 
     urlpatterns.insert(0, path("bare", insert_one_row))
+    return application
 
 
-_add_route()
+def asgi():
+    return _with_the_view(import_module("harborconsole.asgi").application)
+
+
+def wsgi():
+    return _with_the_view(import_module("harborconsole.wsgi").application)

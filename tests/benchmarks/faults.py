@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
+from tests.benchmarks import strain
 from tests.support.files import JPEG
 from tests.support.postgres import Postgres
 from tests.support.servers import VIRUS, Clamd
@@ -162,13 +163,20 @@ def run(database):
         traffic = Traffic(site)
         break_things(site, traffic, database, scanner)
         results = verify(site, traffic)
-    for promise, kept in results.items():
-        print(f"  {'ok    ' if kept else 'BROKEN'} {promise}")
     print(f"  answers: {dict(traffic.statuses)}", *traffic.crashes)
+    return results
+
+
+def report(results):
+    for promise, kept in results.items():
+        print(f"  {'ok    ' if kept else 'BROKEN'} {promise}", flush=True)
     return all(results.values())
 
 
 if __name__ == "__main__":
     with Postgres() as cluster:
-        outcomes = [run(None), run(cluster)]
+        outcomes = [report(run(None)), report(run(cluster))]
+    for title, strained in (("Overload", strain.overload), ("A full disk", strain.full_disk)):
+        print(title, flush=True)
+        outcomes.append(report(strained()))
     sys.exit(not all(outcomes))

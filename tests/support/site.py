@@ -43,7 +43,8 @@ def eventually(condition, seconds=60):
 
 
 class Site:
-    def __init__(self, folder, *, postgres=POSTGRES, command=(sys.executable, str(ROOT / "manage.py")), **settings):
+    def __init__(self, folder, *, postgres=POSTGRES, root=ROOT, command=None, **settings):
+        self.root, command = root, command or (sys.executable, str(root / "manage.py"))
         self.folder, self.command, self.port, self.processes = Path(folder), command, free_port(), []
         self.folder.mkdir(parents=True, exist_ok=True)
         self.log = self.folder / "log"
@@ -111,11 +112,11 @@ class Site:
         return process
 
     def start_web(self, *, workers=2, application="harborconsole.asgi:application"):
-        uvicorn = [sys.executable, "-m", "uvicorn", "--app-dir", str(ROOT), "--workers", str(workers)]
+        uvicorn = [sys.executable, "-m", "uvicorn", "--app-dir", str(self.root), "--workers", str(workers)]
         return self.serving(self.spawn(*uvicorn, "--port", str(self.port), "--no-access-log", application))
 
     def start_gunicorn(self, *, workers=2, application="harborconsole.wsgi"):
-        gunicorn = [sys.executable, "-m", "gunicorn", "--pythonpath", str(ROOT), "--workers", str(workers)]
+        gunicorn = [sys.executable, "-m", "gunicorn", "--pythonpath", str(self.root), "--workers", str(workers)]
         return self.serving(self.spawn(*gunicorn, "--bind", f"127.0.0.1:{self.port}", application))
 
     def start_worker(self):

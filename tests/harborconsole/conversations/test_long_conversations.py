@@ -59,7 +59,7 @@ def test_an_event_is_stored_once_for_its_id_and_never_for_its_content(api):
 
 
 def test_the_same_events_sent_by_several_at_once_are_stored_once(api):
-    at_once([lambda: api.turn("One moment.", events=[status("active", id="a")])] * 4)
+    at_once(4, lambda _: api.turn("One moment.", events=[status("active", id="a")]))
 
     assert (Entry.objects.count(), Turn.objects.count()) == (1, 4)
 

@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from harborconsole.conversations import turns
+from harborconsole.conversations import judging, turns
 from harborconsole.conversations.models import Conversation, Entry, Turn
 from harborconsole.reviews.models import Item
 from tests.support import receipts
@@ -68,7 +68,7 @@ def test_a_blocked_reply_is_never_evidence_and_never_shown_as_sent(api, operator
 
 
 def test_a_guard_that_raises_gives_replace_and_an_item(api, monkeypatch, caplog):
-    monkeypatch.setattr(turns, "check", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(judging, "check", lambda *_, **__: 1 / 0)
     answer = api.turn("Hello.")
 
     assert (answer["action"], "Hello" in answer["text"]) == ("replace", False)

@@ -6,7 +6,7 @@ import io
 import pytest
 from django.utils import timezone
 
-from harborconsole.conversations import turns
+from harborconsole.conversations import judging
 from harborconsole.conversations.marks import mark_turn
 from harborconsole.conversations.models import Turn
 from harborconsole.reviews.models import Item
@@ -56,7 +56,7 @@ def test_rules_are_turned_on_one_at_a_time_for_a_watching_key(api, owner, monkey
     assert [api.turn(reply)["action"] for reply in (PROMISE, FILED)] == ["allow", "retry"]
     assert api.turn(FILED, mode="watch")["action"] == "allow"
 
-    monkeypatch.setattr(turns, "check", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(judging, "check", lambda *_, **__: 1 / 0)
     assert api.turn("Hello.")["action"] == "replace"
     set_rule(owner, "filing", "")
     assert api.turn("Hello.")["action"] == "allow"

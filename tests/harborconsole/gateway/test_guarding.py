@@ -5,7 +5,7 @@ import json
 import pytest
 from starlette.responses import JSONResponse, RedirectResponse
 
-from harborconsole.conversations import turns
+from harborconsole.conversations import judging
 from harborconsole.conversations.models import Turn
 from harborconsole.gateway import routes
 from harborconsole.reviews.models import Item
@@ -100,7 +100,7 @@ def test_an_answer_tool_is_checked_as_a_reply(gateway, model, path, stream):
 
 
 def test_a_guard_that_fails_withholds_the_reply(gateway, model, monkeypatch):
-    monkeypatch.setattr(turns, "check", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(judging, "check", lambda *_, **__: 1 / 0)
     model.will(HONEST)
 
     assert (HONEST in ask(gateway).text, Turn.objects.get().rule) == (False, "failure")

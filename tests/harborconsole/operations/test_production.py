@@ -12,7 +12,7 @@ import pytest
 from moto.server import ThreadedMotoServer
 from prometheus_client.parser import text_string_to_metric_families
 
-from harborconsole.conversations import turns
+from harborconsole.conversations import judging
 from harborconsole.core.logs import JsonFormatter
 from tests.support.api import ACCOUNT, PROMISE, Api
 from tests.support.files import JPEG
@@ -74,7 +74,7 @@ def test_logs_are_json_and_hold_no_customer_text_or_key(api, caplog, monkeypatch
 
     caplog.set_level(logging.INFO)
     api.turn("private words", "private@example.com")
-    monkeypatch.setattr(turns, "check", fails)
+    monkeypatch.setattr(judging, "check", fails)
     api.turn("private words", "private@example.com")
     api.post("/conversations/private@example.com/turns", {"events": "private words"})
     lines = [JsonFormatter().format(record) for record in caplog.records]
