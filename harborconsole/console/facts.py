@@ -35,6 +35,7 @@ class Card:
     rows: list[tuple[str, str]]
     # How old the observation was at the time of the reply.
     age: timedelta | None
+    is_from_a_receipt: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,8 @@ def cards(situation: Situation, *, with_facts: bool = True) -> list[Card]:
     shown = [record for record in known.records.values() if not getattr(record, "from_billing", False)]
     found = [_card(record, situation) for record in reversed(shown[-_MOST_CARDS:])]
     if with_facts and known.profile.facts:
-        found.append(Card("Standing facts", "", [("Always true", fact) for fact in known.profile.facts], None))
+        rows = [("Always true", fact) for fact in known.profile.facts]
+        found.append(Card("Standing facts", "", rows, None, is_from_a_receipt=False))
     return found
 
 

@@ -38,7 +38,7 @@ _HEADINGS = (
 
 
 class PeriodForm(forms.Form):
-    since = forms.DateField(label="Conversations that started from", widget=forms.DateInput({"type": "date"}))
+    since = forms.DateField(label="Conversations since", widget=forms.DateInput({"type": "date"}))
 
 
 @page(Can.VIEW)

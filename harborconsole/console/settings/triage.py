@@ -16,15 +16,15 @@ from harborconsole.console.stale_forms import NoticesChanges
 from harborconsole.conversations.models import RULE_TITLES
 from harborconsole.desk.changes import save_setting
 from harborconsole.reviews import triage
-from harborconsole.reviews.models import WAITING_CUSTOMERS, Queue, Standing, State, TriageRule, Urgency
+from harborconsole.reviews.models import WAITING_CUSTOMERS, Queue, Standing, State, Team, TriageRule, Urgency
 from harborconsole.staff.permissions import Can
 
 _SHOWN = 10
 _OUTCOMES = {
     "": "Any",
-    Standing.WAITING: "The customer is left waiting",
-    Standing.MENDED: "The assistant mended its reply",
-    Standing.SENT: "It was only watched",
+    Standing.WAITING: "Customer waiting",
+    Standing.MENDED: "Mended by a retry",
+    Standing.SENT: "Only watched",
 }
 
 
@@ -33,6 +33,7 @@ class RuleForm(NoticesChanges, forms.ModelForm[TriageRule]):
     rule = forms.ChoiceField(label="Broken rule", choices={"": "Any", **RULE_TITLES}, required=False)
     standing = forms.ChoiceField(label="Outcome", choices=_OUTCOMES, required=False)
     urgency = forms.TypedChoiceField(choices=Urgency.choices, coerce=int)
+    team = forms.ModelChoiceField(Team.objects.all(), label="Route to", empty_label="No team", required=False)
 
     class Meta:
         model = TriageRule
