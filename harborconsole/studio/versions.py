@@ -74,6 +74,9 @@ def propose(*, based_on: int, changes: dict[str, Any], note: str, by: User, now:
 def import_profile(*, text: str, note: str, release: bool, by: str, now: datetime) -> Version:
     """For a command, whose user has no role. Returns the version that holds the profile, which may be there already."""
     version, live = working_version(), live_version()
+    # A failed export leaves an empty file, which is a valid profile that maps nothing.
+    if version.profile.strip() and not text.strip():
+        raise RefusedError("file", "The file is empty. To remove the profile, clear it in the studio.")
     if release and any(getattr(version, name) != getattr(live, name) for name in _CONTENT if name != "profile"):
         raise ConflictError(
             "release", f"{version} is an open proposal with other changes. Release or withdraw it first."

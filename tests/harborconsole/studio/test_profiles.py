@@ -55,6 +55,15 @@ def test_the_command_proposes_releases_and_exports(api, path, capsys):
     assert capsys.readouterr().out == PROFILE
 
 
+def test_an_empty_file_does_not_erase_the_profile(db, path):
+    call_command("import_profile", path, "--release")
+    path.write_text("\n")
+    with pytest.raises(CommandError, match="The file is empty"):
+        call_command("import_profile", path, "--release")
+
+    assert versions.working_version().profile == PROFILE
+
+
 def test_the_command_releases_nothing_past_a_failing_case_or_somebody_elses_proposal(designer, path):
     save_case(designer, "Call 01 555 0199.", "status")
     with pytest.raises(CommandError, match="A failing case blocks"):
