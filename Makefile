@@ -43,7 +43,7 @@ train: .venv-train/installed
 	.venv-train/bin/python -m training.train $(TRAINING)
 	.venv-train/bin/python -m training.export
 
-tools:
+tools: .venv/provider/installed
 	sh tests/support/install-tools.sh chromium clamd initdb nginx redis-server
 
 postgres:
@@ -56,6 +56,12 @@ postgres:
 
 .venv/installed: .venv/runnable
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Apart, as the last release of this provider for Python 3.11 needs an older Authlib than the console's.
+.venv/provider/installed:
+	$(PYTHON) -m venv .venv/provider
+	.venv/provider/bin/pip install --quiet oidc-provider-mock==0.3.4 authlib==1.6.12
 	touch $@
 
 .venv-rivals/installed:

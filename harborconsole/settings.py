@@ -1,5 +1,6 @@
 """Every setting comes from the environment. `docs/operations.md` lists them."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urljoin
@@ -10,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from harborconsole.core.data_folder import SECRET_KEY_FILE, data_folder
 from harborconsole.core.extras import require_extra
+from harborconsole.core.provider_settings import provider_from
 
 env = environ.Env()
 # Lets annotations subscript Django's generic classes, as in ModelForm[User].
@@ -44,6 +46,9 @@ INSTALLED_APPS = [
     "csp",
     "django_filters",
     "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "template_partials",
     "harborconsole.audit",
     "harborconsole.desk",
@@ -153,6 +158,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "overview"
 SESSION_COOKIE_AGE = 12 * 60 * 60
+OIDC_PROVIDER = provider_from(os.environ)
+OTP_TOTP_ISSUER = "Harbor Console"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

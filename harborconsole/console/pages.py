@@ -20,11 +20,12 @@ from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django_htmx.middleware import HtmxDetails
 
 from harborconsole.console.access_record.recording import record_access
-from harborconsole.console.once import once
+from harborconsole.console.once import go_to, once
 from harborconsole.console.stale_forms import is_stale
 from harborconsole.core.errors import RefusedError
 from harborconsole.staff.models import User
 from harborconsole.staff.permissions import Can, require
+from harborconsole.staff.second_factor import owes_second_factor
 
 View = Callable[..., HttpResponseBase]
 time_zones = cache(available_timezones)
@@ -51,6 +52,8 @@ def page(can: Can, *, posts_need: Can = Can.CHANGE) -> Callable[[View], View]:
                     if request.htmx
                     else redirect_to_login(_way_back(request))
                 )
+            if request.path != reverse("second-factor") and owes_second_factor(request.user):
+                return go_to(request, reverse("second-factor"))
             require(request.user, can)
             if request.method not in ("GET", "HEAD"):
                 require(request.user, posts_need)
@@ -119,6 +122,6 @@ def report(request: Request, act: Callable[[], object], done: str) -> None:
         messages.success(request, done)
 
 
-def posted(request: Request, button: str = "") -> Any:
+def posted(request: HttpRequest, button: str = "") -> Any:
     """The data for a form, if it was this form's button that was pressed."""
     return request.POST if request.method == "POST" and (not button or button in request.POST) else None

@@ -21,9 +21,10 @@ from harborconsole.console.claim_download import download_claim
 from harborconsole.console.items import flow
 from harborconsole.console.items import page as items
 from harborconsole.console.items.warnings import read_answer
-from harborconsole.console.settings import desk, documents, imports, keys, people, teams, triage
-from harborconsole.console.sign_in import passwords
+from harborconsole.console.settings import desk, documents, imports, keys, people, signing_in, teams, triage
+from harborconsole.console.sign_in import codes, passwords, single_sign_on
 from harborconsole.console.sign_in.preferences import preferences
+from harborconsole.console.sign_in.second_factor import second_factor_page
 from harborconsole.console.studio import cases, chat, contracts, corrections, preview, profile, releases, why
 from harborconsole.console.studio.tools.listing import tools
 from harborconsole.console.studio.tools.page import tool_page
@@ -31,9 +32,13 @@ from harborconsole.console.studio.tools.page import tool_page
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("sign-in/", passwords.SignIn.as_view(), name="sign-in"),
+    path("sign-in/code/", codes.code_page, name="sign-in-code"),
+    path("sign-in/provider/", single_sign_on.to_provider, name="to-provider"),
+    path("sign-in/provider/back/", single_sign_on.back_from_provider, name="back-from-provider"),
     path("sign-in/<slug:role>/", passwords.demo_sign_in, name="demo-sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("preferences/", preferences, name="preferences"),
+    path("preferences/second-factor/", second_factor_page, name="second-factor"),
     path("counts/", rail.counts, name="counts"),
     path("search/", search.search, name="search"),
     path("queues/<slug:name>/", queues.queue, name="queue"),
@@ -104,6 +109,8 @@ urlpatterns = [
     path("settings/teams/<int:pk>/give-up/", teams.give_up_deliveries, name="give-up-deliveries"),
     path("settings/people/", people.people, name="people"),
     path("settings/people/<int:pk>/", people.people, name="person"),
+    path("settings/people/<int:pk>/second-factor/", people.lost_device, name="lost-device"),
+    path("settings/signing-in/", signing_in.signing_in, name="signing-in"),
     path("settings/keys/", keys.keys, name="keys"),
     path("settings/keys/<int:pk>/revoke/", keys.revoke, name="revoke-key"),
     path("settings/imports/", imports.imports, name="imports"),

@@ -21,15 +21,26 @@ class User(AbstractUser):
     sign_outs = models.PositiveIntegerField(default=0)
     # An earlier release let "Olga" be added beside "olga". She keeps that name until it is changed.
     is_namesake = models.BooleanField(default=False)
+    uses_single_sign_on = models.BooleanField(default=False)
+    # Who they are to the provider. Both are empty until they first come from it.
+    issuer = models.CharField(max_length=255, blank=True)
+    subject = models.CharField(max_length=255, blank=True)
 
     class Meta:
         ordering = ["username"]
         constraints = [
-            models.UniqueConstraint(Lower("username"), name="one_person_a_name", condition=models.Q(is_namesake=False))
+            models.UniqueConstraint(Lower("username"), name="one_person_a_name", condition=models.Q(is_namesake=False)),
+            models.UniqueConstraint(
+                fields=["issuer", "subject"], name="one_person_an_identity", condition=~models.Q(issuer="")
+            ),
         ]
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    def end_sign_ins(self) -> None:
+        User.objects.filter(pk=self.pk).update(sign_outs=models.F("sign_outs") + 1)
+        self.refresh_from_db(fields=["sign_outs"])
 
     def get_session_auth_hash(self) -> str:
         """Django ends a sign-in whose copy of this no longer matches."""
@@ -41,6 +52,22 @@ class User(AbstractUser):
     def _since_last_sign_out(self, password_hash: str) -> str:
         # Unchanged until the first, so that an upgrade signs nobody out.
         return f"{password_hash}:{self.sign_outs}" if self.sign_outs else password_hash
+
+
+class SignInSettings(models.Model):
+    """There is one row."""
+
+    requires_second_factor = models.BooleanField("require a second factor with every password", default=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="one_row_of_sign_in_settings", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return "Signing in"
+
+    @classmethod
+    def current(cls) -> "SignInSettings":
+        return cls.objects.first() or cls(pk=1)
 
 
 class Scope(models.TextChoices):

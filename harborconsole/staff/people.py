@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from axes.utils import reset
+from axes.utils import reset as reset_lockouts
 from django.db import IntegrityError, transaction
 
 from harborconsole.audit import history
 from harborconsole.core.errors import RefusedError
 from harborconsole.staff.models import Role, User
+from harborconsole.staff.second_factor import remove_second_factor
 
 _NAME_IS_TAKEN = "Someone already has that name. Capitals do not make it another."
 
@@ -33,9 +34,9 @@ def save_person(*, person: User, password: str = "", by: object, now: datetime) 
     if stored is not None:
         # Reactivating counts too, for those whom an earlier release deactivated.
         person.sign_outs = stored.sign_outs + (stored.is_active != person.is_active)
+    _change_way_in(person, stored, password, by, now)
     if password:
-        person.set_password(password)
-        _lift_lockout(person)
+        _set_password(person, password)
     try:
         person.save()
     except IntegrityError as error:
@@ -48,9 +49,8 @@ def save_person(*, person: User, password: str = "", by: object, now: datetime) 
 
 @transaction.atomic
 def change_password(*, person: User, password: str, by: object, now: datetime) -> None:
-    person.set_password(password)
+    _set_password(person, password)
     person.save(update_fields=["password"])
-    _lift_lockout(person)
     history.record("person.password_changed", "Changed the password", subject=person, by=by, at=now)
 
 
@@ -66,5 +66,22 @@ def _take_name(person: User) -> None:
     person.is_namesake = False
 
 
-def _lift_lockout(person: User) -> None:
-    reset(username=person.username)
+def _change_way_in(person: User, stored: User | None, password: str, by: object, now: datetime) -> None:
+    """Nobody has both. A password would outlast their removal at the provider."""
+    if stored and person.uses_single_sign_on == stored.uses_single_sign_on:
+        return
+    if not (person.uses_single_sign_on or password):
+        raise RefusedError("new_password", "Without single sign-on, they need a password.")
+    person.issuer = person.subject = ""
+    person.set_unusable_password()
+    if stored:
+        remove_second_factor(person=person, by=by, now=now)
+        summary = f"Moved to {'single sign-on' if person.uses_single_sign_on else 'a password'}"
+        history.record("person.moved", summary, subject=person, by=by, at=now)
+
+
+def _set_password(person: User, password: str) -> None:
+    if person.uses_single_sign_on:
+        raise RefusedError("new_password", f"{person.username} uses single sign-on, and so can have no password.")
+    person.set_password(password)
+    reset_lockouts(username=person.username)

@@ -14,7 +14,7 @@ FIXED = """
     /settings/ /settings/documents/ /settings/teams/1/ /settings/people/ /settings/keys/ /settings/imports/
     /pilot/ /drafts/stranded/ /settings/triage/1/ /no-such-page/ /sign-in/
     /corrections/policies/HC-HO-440120/ /corrections/claims/CLM-24-0913/ /access/
-    /settings/people/1/ /settings/keys/1/revoke/
+    /settings/people/1/ /settings/people/1/second-factor/ /settings/signing-in/ /settings/keys/1/revoke/
 """.split()
 
 

@@ -6,10 +6,12 @@ from django.db import transaction
 from django.test import override_settings
 from django.utils import timezone
 
+from harborconsole.core.provider_settings import provider_from
 from harborconsole.demo import records
 from harborconsole.demo.seed import seed
 from harborconsole.staff.models import Role, User
 from tests.support.api import Api
+from tests.support.provider import oidc_provider
 from tests.support.servers import Bucket
 from tests.support.site import settings_under
 
@@ -26,6 +28,19 @@ def bucket(settings, monkeypatch):
     with Bucket() as bucket:
         settings.STORAGES = settings_under(bucket.environment, monkeypatch)["STORAGES"]
         yield bucket
+
+
+@pytest.fixture(scope="session")
+def _running_provider():
+    with oidc_provider(console="http://testserver") as provider:
+        yield provider
+
+
+@pytest.fixture
+def provider(_running_provider, settings):
+    """Single sign-on is set up, with a real provider."""
+    settings.OIDC_PROVIDER = provider_from(_running_provider.environment)
+    return _running_provider
 
 
 @pytest.fixture

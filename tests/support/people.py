@@ -1,6 +1,9 @@
 """Sign in, and change people, through the console's own forms."""
 
+from base64 import b32decode
+
 from django.test import Client
+from django_otp.oath import totp
 
 from harborconsole.staff.models import User
 from tests.support.api import signed_in
@@ -27,3 +30,8 @@ def edit_person(person, *, by, **typed):
     """`by` is an owner, or their client."""
     client = signed_in(by) if isinstance(by, User) else by
     return press(client.get(f"/settings/people/{person.pk}/" if person else "/settings/people/"), "Save", **typed)
+
+
+def code_from(key, *, steps_ahead=0):
+    """What an authenticator app shows, given the key as the console prints it."""
+    return f"{totp(b32decode(key.replace(' ', '')), drift=steps_ahead):06}"

@@ -4,16 +4,17 @@ from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth import login
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
+from harborconsole.console.sign_in.codes import ask_for_code
+from harborconsole.console.sign_in.entering import enter
 from harborconsole.staff.models import Role, User
 from harborconsole.staff.people import person_named
+from harborconsole.staff.second_factor import has_second_factor
 
 _DEMO_ROLES = {
     Role.OPERATOR: "Work the queues: see what was blocked, and route it.",
@@ -49,17 +50,18 @@ class SignIn(LoginView):
     template_name = "sign_in/page.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**context, roles=_demo_roles() if offers_one_click(self.request) else ())
+        roles = _demo_roles() if offers_one_click(self.request) else ()
+        return super().get_context_data(**context, roles=roles, has_provider=settings.OIDC_PROVIDER is not None)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        if has_second_factor(form.get_user()):
+            return ask_for_code(self.request, form.get_user(), wanted=self.get_redirect_url())
+        return super().form_valid(form)
 
 
 @require_POST
 def demo_sign_in(request: HttpRequest, role: str) -> HttpResponse:
     if not offers_one_click(request):
         raise Http404
-    login(
-        request,
-        get_object_or_404(User, username=f"demo-{role}", is_active=True),
-        "django.contrib.auth.backends.ModelBackend",
-    )
-    wanted = request.POST.get("next", "")
-    return redirect(wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else "overview")
+    person = get_object_or_404(User, username=f"demo-{role}", is_active=True)
+    return enter(request, person, wanted=request.POST.get("next", ""))

@@ -12,6 +12,7 @@ from harborconsole.console.pages import Request, page, posted, show, status_of, 
 from harborconsole.staff.models import User
 from harborconsole.staff.people import change_password
 from harborconsole.staff.permissions import Can
+from harborconsole.staff.second_factor import has_second_factor
 
 
 class PreferencesForm(forms.ModelForm[User]):
@@ -40,9 +41,8 @@ def preferences(request: Request) -> HttpResponse:
         change_password(person=request.user, password=chosen, by=request.user, now=timezone.now())
         keep_signed_in(request, request.user)
         return redirect("preferences")
-    return show(
-        request, "sign_in/preferences.html", {"form": form, "password": password}, status=status_of(form, password)
-    )
+    context = {"form": form, "password": password, "has_second_factor": has_second_factor(request.user)}
+    return show(request, "sign_in/preferences.html", context, status=status_of(form, password))
 
 
 def keep_signed_in(request: Request, person: User) -> None:

@@ -29,7 +29,7 @@ from tests.support.api import Api, signed_in
 
 WRITERS, AUDITORS = {"operator", "designer", "owner"}, {"auditor", "owner"}
 STAFF = WRITERS | AUDITORS
-ANYONE = STAFF | {"stranger"}
+ANYONE, NOBODY = STAFF | {"stranger"}, set()
 OPERATORS, DESIGNERS, OWNER = {"operator", "owner"}, {"designer", "owner"}, {"owner"}
 
 
@@ -38,19 +38,22 @@ def table(**groups):
 
 
 MAY_GET = table(
-    ANYONE="sign-in",
+    ANYONE="sign-in sign-in-code to-provider",
+    # Without having been to the provider.
+    NOBODY="back-from-provider",
     STAFF="overview stranded pilot preferences counts search queue inbox items item replies reply spot-checks "
-    "batches batch accounts account claims claim conversations conversation drafts draft file file-preview preview why",
+    "batches batch accounts account claims claim conversations conversation drafts draft file file-preview preview why "
+    "second-factor",
     AUDITORS="access-record download-claim",
     OPERATORS="route-many",
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct delete-case",
     OWNER="triage triage-rule settings documents teams team people person keys imports import import-template "
-    "correct-policy correct-claim revoke-key",
+    "correct-policy correct-claim revoke-key signing-in lost-device",
 )
 MAY_POST = {name: roles & WRITERS for name, roles in MAY_GET.items()} | table(
-    ANYONE="sign-in sign-out demo-sign-in",
-    STAFF="preferences preview",
+    ANYONE="sign-in sign-in-code to-provider back-from-provider sign-out demo-sign-in",
+    STAFF="preferences second-factor preview",
     WRITERS="mark",
     OPERATORS="move-file read-answer take-next undo-many reserve renew act claim draft",
     DESIGNERS="act-on-version remove-correction",
@@ -59,7 +62,7 @@ MAY_POST = {name: roles & WRITERS for name, roles in MAY_GET.items()} | table(
 
 
 @pytest.fixture
-def urls(seeded):
+def urls(seeded, provider):
     """Each route's addresses: one for every kind of thing that it can show."""
     owner, now = seeded["owner"], timezone.now()
     item = Item.objects.filter(queue=Queue.BLOCKED, state="open").latest("pk")
@@ -104,6 +107,7 @@ def urls(seeded):
                 "chat": sandbox.open_sandbox(account=Account.objects.get(number=FIRST), now=now).pk,
                 "team": Team.objects.first().pk,
                 "retry-delivery": item.deliveries.get().pk,
+                "lost-device": seeded["operator"].pk,
                 "person": seeded["operator"].pk,
                 "set-key-mode": Api().key.pk,
                 "revoke-key": Api().key.pk,

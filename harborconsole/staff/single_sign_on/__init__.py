@@ -1,0 +1,1 @@
+"""Signing in through the insurer's OpenID Connect provider."""
