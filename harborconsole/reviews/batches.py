@@ -54,25 +54,25 @@ def undo_batch(*, batch: Batch, by: User, now: datetime) -> None:
 
 
 def run_if_small(batch: Batch, clock: Clock) -> None:
-    while batch.size <= AT_ONCE and _step(batch.pk, clock):
+    while batch.size <= AT_ONCE and _step(batch.pk, batch.wanted, clock):
         time.sleep(_PAUSE.total_seconds())
     batch.refresh_from_db()
 
 
 def run_due(clock: Clock) -> None:
     """Batches take a step each in turn, so that a small one does not wait for a large one to end."""
-    while due := list(claim_due(Batch.objects.only("pk"), clock=clock, lease=timedelta(seconds=30))):
+    while due := list(claim_due(Batch.objects.only("wanted"), clock=clock, lease=timedelta(seconds=30))):
         for batch in due:
-            _step(batch.pk, clock)
+            _step(batch.pk, batch.wanted, clock)
             time.sleep(_PAUSE.total_seconds())
 
 
 @transaction.atomic
-def _step(pk: int, clock: Clock) -> bool:
-    """Returns whether there is more to do."""
-    batch = Batch.objects.select_for_update().get(pk=pk)
+def _step(pk: int, wanted: list[tuple[int, int]], clock: Clock) -> bool:
+    """Returns whether there is more to do. `wanted` is long and never changes, so it is read before the lock."""
+    batch = Batch.objects.select_for_update().defer("wanted").get(pk=pk)
     if batch.phase == Batch.Phase.ROUTING:
-        _route_some(batch, clock())
+        _route_some(batch, wanted[batch.position : batch.position + _STEP_ITEMS], clock())
     elif batch.phase == Batch.Phase.UNDOING:
         _undo_some(batch, clock())
     batch.due_at = clock() + _PAUSE if batch.is_running else None
@@ -80,8 +80,7 @@ def _step(pk: int, clock: Clock) -> bool:
     return batch.is_running
 
 
-def _route_some(batch: Batch, now: datetime) -> None:
-    wanted = batch.wanted[batch.position : batch.position + _STEP_ITEMS]
+def _route_some(batch: Batch, wanted: list[tuple[int, int]], now: datetime) -> None:
     items = _locked(pk for pk, _ in wanted)
     for pk, version in _while_in_time(wanted):
         if item := items.get(pk):
