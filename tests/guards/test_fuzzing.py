@@ -107,9 +107,13 @@ def test_any_bytes_give_conversations_or_a_clear_error(content):
 
 @settings(max_examples=500)
 @given(st.lists(fragments | any_text, max_size=14).map("".join))
-def test_every_value_lies_within_the_text_that_was_written(written):
+def test_every_value_lies_within_the_text_that_was_written(noise):
+    written = f"{noise} It costs $250."
     text = normalise(written)
-    for mention in find_repeatable(text.plain):
+    mentions = list(find_repeatable(text.plain))
+
+    assert mentions
+    for mention in mentions:
         start, end = text.original(mention.span)
         assert 0 <= start < end <= len(written)
 
