@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "harborconsole.conversations",
     "harborconsole.studio",
     "harborconsole.imports",
+    "harborconsole.privacy",
     "harborconsole.operations",
     "harborconsole.gateway",
     "harborconsole.console",
@@ -109,7 +110,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # Without secure_delete, an erased customer's words would stay in the file's free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
     DATABASES["default"]["OPTIONS"] = {

@@ -44,7 +44,7 @@ def once_prepared(request: HttpRequest, *, prepare: Callable[[], T], act: Callab
         prepared = prepare()
         with transaction.atomic():
             stored, is_first = StoredAnswer.objects.get_or_create(
-                **identity, defaults={"request_digest": digest, "at": timezone.now()}
+                **identity, defaults={"about": _about(request), "request_digest": digest, "at": timezone.now()}
             )
             if is_first:
                 stored.body = json.dumps(act(prepared), cls=DjangoJSONEncoder)
@@ -52,6 +52,13 @@ def once_prepared(request: HttpRequest, *, prepare: Callable[[], T], act: Callab
     if stored.request_digest != digest:
         raise ConflictError(HEADER, "This key was already used with another request.")
     return json.loads(stored.body)
+
+
+def _about(request: HttpRequest) -> str:
+    """The kind of thing that the address names first, and its id. Only a conversation's id has small letters."""
+    kind = request.path_info.removeprefix("/api/v1/").partition("/")[0]
+    name = next(iter(request.resolver_match.kwargs.values()), "") if request.resolver_match else ""
+    return f"{kind}/{name if kind == 'conversations' else str(name).upper()}" if name else ""
 
 
 def _digest(request: HttpRequest) -> str:

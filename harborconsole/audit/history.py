@@ -7,8 +7,11 @@ from typing import Any
 from django.db.models import Model, QuerySet
 
 from harborconsole.audit.models import Event
+from harborconsole.audit.seals import reword
 
 SYSTEM = "Harbor Console"
+# In `by`, between a person and the name of the file that they imported.
+IMPORTING = ", importing "
 # The start of each action that only looked at its subject.
 ACCESS = "access."
 
@@ -28,6 +31,14 @@ def record(
     event = entry(action, summary, subject=subject, by=by, at=at, note=note, **data)
     event.save()
     return event
+
+
+def erase(keys: Iterable[str], *, why: str, by: object, now: datetime) -> None:
+    """Remove the words of these subjects' entries. Who did what and when stays, and so does who looked."""
+    events = list(Event.objects.filter(subject__in=keys).exclude(action__startswith=ACCESS))
+    for event in events:
+        event.by, event.summary, event.note, event.data = event.by.partition(IMPORTING)[0], "Erased", "", {}
+    reword(events, why=why, by=by, now=now)
 
 
 def history_of(subjects: Iterable[Model]) -> QuerySet[Event]:

@@ -58,6 +58,6 @@ def _contents(file: ClaimFile, request: Request) -> Iterator[tuple[str, bytes]]:
 
 def _path_of(upload: Upload) -> str:
     """Only a clean file is given out. Its sender's name for it is in `claim.html`, where it can do no harm."""
-    if upload.state != Upload.State.RECEIVED:
+    if not upload.can_be_opened:
         return ""
     return f"documents/{upload.document.key}-{upload.file_id}{EXTENSIONS[upload.content_type]}"

@@ -114,8 +114,8 @@ def _described(version: Version) -> dict[tuple[str, str], str]:
 @page(Can.VIEW)
 def fetch_file(request: Request, file_id: str, preview: bool = False) -> HttpResponseBase:
     """Only a clean file, and only as a download. What is shown in a page is a picture that the console drew."""
-    upload = Upload.objects.filter(file_id=file_id, state=Upload.State.RECEIVED).first()
-    if upload is None:
+    upload = Upload.objects.filter(file_id=file_id).first()
+    if upload is None or not upload.can_be_opened:
         raise Http404
     shows(request, upload)
     extension = files.EXTENSIONS[upload.content_type]

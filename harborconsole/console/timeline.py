@@ -97,11 +97,7 @@ class ClaimFile:
         urls = {key: reverse("item", args=[item.pk]) for key, item in item_of.items()}
         urls |= {key_of(turn): reverse("reply", args=[turn.pk]) for turn in turns}
         urls |= {key_of(draft): reverse("draft", args=[draft.number]) for draft in self.drafts}
-        urls |= {
-            key_of(one): reverse("file", args=[one.file_id])
-            for one in self.uploads
-            if one.state == Upload.State.RECEIVED
-        }
+        urls |= {key_of(one): reverse("file", args=[one.file_id]) for one in self.uploads if one.can_be_opened}
         subjects = [*filter(None, [self.claim]), *self.drafts, *self.uploads, *item_of.values(), *turns]
         # A decision is given by its own date, below.
         for event in history_of(subjects).exclude(action="claim.decided"):

@@ -6,6 +6,7 @@ from harborconsole.console import (
     bulk,
     claims,
     conversations,
+    customer_data,
     drafts,
     overview,
     pilot,
@@ -21,7 +22,7 @@ from harborconsole.console.claim_download import download_claim
 from harborconsole.console.items import flow
 from harborconsole.console.items import page as items
 from harborconsole.console.items.warnings import read_answer
-from harborconsole.console.settings import desk, documents, imports, keys, people, signing_in, teams, triage
+from harborconsole.console.settings import desk, documents, imports, keys, people, retention, signing_in, teams, triage
 from harborconsole.console.sign_in import codes, passwords, single_sign_on
 from harborconsole.console.sign_in.preferences import preferences
 from harborconsole.console.sign_in.second_factor import second_factor_page
@@ -113,6 +114,11 @@ urlpatterns = [
     path("settings/signing-in/", signing_in.signing_in, name="signing-in"),
     path("settings/keys/", keys.keys, name="keys"),
     path("settings/keys/<int:pk>/revoke/", keys.revoke, name="revoke-key"),
+    path("settings/retention/", retention.retention, name="retention"),
+    path("settings/retention/holds/<int:pk>/", retention.release_hold, name="release-hold"),
+    path("settings/retention/customer/", customer_data.customer_data, name="customer-data"),
+    path("settings/retention/customer/export/", customer_data.export, name="export-customer"),
+    path("settings/retention/erasures/<int:pk>/", customer_data.erasure_page, name="erasure"),
     path("settings/imports/", imports.imports, name="imports"),
     path("settings/imports/<int:pk>/", imports.import_page, name="import"),
     path("settings/imports/templates/<slug:kind>/", imports.template, name="import-template"),

@@ -26,6 +26,11 @@ class Conversation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_conversation_per_name", fields=["name", "sandbox"])]
+        indexes = [
+            models.Index(
+                fields=["open_item"], name="retrying_conversations", condition=models.Q(open_item__isnull=False)
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from django.db import connection
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+from harborconsole.core.batches import let_others_write
+
 _WORD = re.compile(r"[^\W_]+")
 # Python and PostgreSQL both read this pattern.
 _ACCENTS = r"[\u0300-\u036f]"
 _MOST_WORDS = 12
+_PAGES_MERGED_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,30 @@ class FullTextIndex:
         if connection.vendor == "sqlite" and (texts := [(pk, _unaccented(text)) for pk, text in rows]):
             with connection.cursor() as cursor:
                 cursor.executemany(f"INSERT OR REPLACE INTO {self.table}_words (rowid, text) VALUES (%s, %s)", texts)
+
+    def remove(self, ids: Iterable[int]) -> None:
+        """Called by the code that deletes the rows."""
+        if connection.vendor == "sqlite":
+            with connection.cursor() as cursor:
+                cursor.executemany(f"DELETE FROM {self.table}_words WHERE rowid = %s", [(pk,) for pk in ids])
+
+    def compact(self) -> None:
+        """FTS5 keeps a removed row's words until its segments are merged. This merges them all, a little at a time."""
+        if connection.vendor != "sqlite":
+            return
+        # A negative number of pages starts such a merge, and a positive one goes on with it.
+        has_more = self._merge(-_PAGES_MERGED_AT_ONCE)
+        while has_more:
+            let_others_write()
+            has_more = self._merge(_PAGES_MERGED_AT_ONCE)
+
+    def _merge(self, pages: int) -> bool:
+        """Whether there was work to do. The command itself counts as one change."""
+        name = f"{self.table}_words"
+        with connection.cursor() as cursor:
+            before = connection.connection.total_changes
+            cursor.execute(f"INSERT INTO {name} ({name}, rank) VALUES ('merge', %s)", [pages])
+            return bool(connection.connection.total_changes - before > 1)
 
     def newest(self, typed: str, limit: int) -> list[int]:
         """The ids of the newest rows that hold every word."""

@@ -143,7 +143,7 @@ def _import(job: Import, applying: bool, now: datetime, progress: Progress) -> R
         content = stored.read()
     if job.kind == Kind.CONVERSATIONS:
         return _import_conversations(job.name, content, applying, now, progress)
-    by = f"{job.by}, importing {job}"
+    by = f"{job.by}{history.IMPORTING}{job}"
     return import_records(
         job.kind,
         content,

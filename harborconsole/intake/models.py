@@ -61,8 +61,8 @@ class Draft(models.Model):
     number = models.CharField(max_length=40, unique=True)
     account = models.ForeignKey(Account, models.PROTECT, related_name="drafts")
     policy = models.ForeignKey(Policy, models.PROTECT, related_name="drafts")
-    # Conversations lie above this package, so the link is a plain id.
-    conversation_id = models.BigIntegerField(db_index=True)
+    # Conversations lie above this package, so the link is a plain id. A filed report can outlive its conversation.
+    conversation_id = models.BigIntegerField(null=True, blank=True, db_index=True)
     loss_type = models.CharField(max_length=30, choices=LossType)
     loss_date = models.DateField()
     loss_summary = models.TextField()
@@ -128,10 +128,11 @@ class Upload(models.Model):
 
     file_id = models.CharField(max_length=40, unique=True)
     account = models.ForeignKey(Account, models.PROTECT, related_name="+")
-    conversation_id = models.BigIntegerField(db_index=True)
+    conversation_id = models.BigIntegerField(null=True, blank=True, db_index=True)
     draft = models.ForeignKey(Draft, models.PROTECT, null=True, blank=True, related_name="uploads")
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
     name = models.CharField(max_length=255)
+    # Both are empty once it has expired.
     file = models.FileField(max_length=200)
     preview = models.FileField(max_length=200, blank=True)
     content_type = models.CharField(max_length=40, blank=True)
@@ -152,6 +153,10 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def can_be_opened(self) -> bool:
+        return self.state == self.State.RECEIVED and bool(self.file)
 
     @property
     def as_material(self) -> material.Upload:

@@ -68,7 +68,10 @@ def _open(upload: Upload, content: bytes) -> str:
             return str(error)
         with using_file_store():
             upload.preview.save(f"{upload.file.name}.preview", ContentFile(preview), save=False)
-        Upload.objects.filter(pk=upload.pk).update(preview=upload.preview.name)
+        # The file may have been erased meanwhile, or drawn by another worker.
+        if not Upload.objects.filter(pk=upload.pk, preview="").update(preview=upload.preview.name):
+            with using_file_store():
+                upload.preview.delete(save=False)
     return ""
 
 

@@ -76,10 +76,14 @@ def _document(satisfies: str) -> Document:
 
 @transaction.atomic
 def attach(
-    *, upload: Upload, conversation_id: int, now: datetime, to: Draft | None = None, by: object = "The customer"
+    *, upload: Upload, conversation_id: int | None, now: datetime, to: Draft | None = None, by: object = "The customer"
 ) -> None:
     """The file joins the draft named, filed or not. With none named, `_draft_for` chooses."""
-    if Upload.objects.filter(conversation_id=conversation_id).count() >= MAX_FILES_PER_CONVERSATION:
+    earlier = (
+        Upload.objects.filter(conversation_id=conversation_id) if conversation_id else Upload.objects.filter(draft=to)
+    )
+    if earlier.count() >= MAX_FILES_PER_CONVERSATION:
+        discard_unless_recorded(upload)
         raise TooLargeError("file", f"A conversation takes at most {MAX_FILES_PER_CONVERSATION} files.")
     chosen = to or _draft_for(upload.document, conversation_id)
     upload.conversation_id, upload.draft = conversation_id, chosen and drafts.locked(chosen.pk)
@@ -95,7 +99,7 @@ def attach(
         open_item(replace(problem, closes_itself=True), now=now)
 
 
-def _draft_for(document: Document, conversation_id: int) -> Draft | None:
+def _draft_for(document: Document, conversation_id: int | None) -> Draft | None:
     """The open draft, or else the last report if it lacks this document. With neither, the file waits for the next."""
     latest = Draft.objects.filter(conversation_id=conversation_id).order_by("pk").last()
     submission = latest and Submission.objects.filter(draft=latest).first()

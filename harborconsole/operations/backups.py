@@ -1,7 +1,7 @@
 """Back up and restore the database and the files, as one zip archive.
 
-The database is copied first, as one snapshot. A file is written before the row that names it and is never changed,
-so every file that the snapshot names is still there when the files are copied.
+The database is copied first, as one snapshot. A file is written before the row that names it, and is deleted after it.
+So a file that is missing, and that no row names any longer, was erased or expired while the backup ran.
 """
 
 import os
@@ -11,6 +11,7 @@ import subprocess
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,33 +28,70 @@ class BackupError(Exception):
     pass
 
 
+@dataclass(frozen=True, slots=True)
+class Backup:
+    files: int
+    vanished: int
+
+
 def _database_member() -> str:
     return f"database.{connection.vendor}"
 
 
-def back_up(target: Path) -> int:
-    """Returns the number of files."""
+def back_up(target: Path) -> Backup:
+    """The archive gets its name only once it is whole."""
     if target.exists():
         raise BackupError(f"{target} exists already.")
-    with TemporaryDirectory(dir=target.parent) as scratch:
-        snapshot, unfinished = Path(scratch, "database"), Path(scratch, "archive")
-        _dump(snapshot)
-        names, missing = sorted(set(_named_files())), []
-        unfinished.touch(mode=0o600)
-        with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.write(snapshot, _database_member())
-            for name in names:
-                try:
-                    with default_storage.open(name) as source, archive.open(_FILES + name, "w") as member:
-                        shutil.copyfileobj(source, member)
-                except FileNotFoundError:
-                    missing.append(name)
-        unfinished.replace(target)
-    if missing:
+    try:
+        with TemporaryDirectory(dir=target.parent) as scratch:
+            names, missing = _write(unfinished := Path(scratch, "archive"))
+            unfinished.replace(target)
+    except (OSError, sqlite3.Error, BackupError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error).rstrip(".")
+        raise BackupError(f"No backup was written to {target}: {cause}. {_room_in(target.parent)}".strip()) from error
+    if lost := sorted(missing & set(_named_files())) if missing else []:
         raise BackupError(
-            f"{target} was written, but the file store lacks {len(missing):,} of its files, such as {missing[0]}."
+            f"{target} was written, but the file store lacks {len(lost):,} of its files, such as {lost[0]}."
         )
-    return len(names)
+    return Backup(files=len(names - missing), vanished=len(missing))
+
+
+def _write(unfinished: Path) -> tuple[set[str], set[str]]:
+    """The files that rows name, and those of them that were not there."""
+    _dump(snapshot := unfinished.with_name("database"))
+    names, missing = set(_named_files()), set()
+    unfinished.touch(mode=0o600)
+    with unfinished.open("wb") as written:
+        with zipfile.ZipFile(written, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.write(snapshot, _database_member())
+            for name in sorted(names):
+                if (content := _content_of(name)) is None:
+                    missing.add(name)
+                else:
+                    archive.writestr(_FILES + name, content)
+        # Some file systems say that they are full only now.
+        written.flush()
+        os.fsync(written.fileno())
+    return names, missing
+
+
+def _content_of(name: str) -> bytes | None:
+    try:
+        with default_storage.open(name) as stored:
+            return bytes(stored.read())
+    except FileNotFoundError:
+        return None
+    except Exception as error:  # A bucket has errors of its own, also for a file that goes after it was opened.
+        if isinstance(error, OSError) or default_storage.exists(name):
+            raise BackupError(f"the file store could not give {name} ({error})") from error
+        return None
+
+
+def _room_in(folder: Path) -> str:
+    if not folder.is_dir():
+        return ""
+    free = shutil.disk_usage(folder).free // 2**20
+    return f"Its disk has {free:,} MB free, and needs room for the archive and for a copy of the database."
 
 
 def restore(source: Path) -> int:

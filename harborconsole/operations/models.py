@@ -24,6 +24,8 @@ class StoredAnswer(models.Model):
 
     key = models.ForeignKey("staff.ApiKey", models.PROTECT, related_name="+", db_index=False)
     idempotency_key = models.CharField(max_length=255)
+    # As in "conversations/c1", so that it goes when that does. It is empty if the address names no one thing.
+    about = models.CharField(max_length=220, blank=True, db_index=True)
     request_digest = models.CharField(max_length=64)
     body = models.TextField(blank=True)
     at = models.DateTimeField(db_index=True)

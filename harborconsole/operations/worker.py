@@ -14,6 +14,7 @@ from harborconsole.core.leases import Clock
 from harborconsole.imports import jobs as imports
 from harborconsole.intake import filing, scanning
 from harborconsole.operations.models import Heartbeat, SentForm, StoredAnswer
+from harborconsole.privacy import erasure, retention
 from harborconsole.reviews import batches, deliveries, triage
 from harborconsole.studio import replays
 
@@ -39,6 +40,8 @@ JOBS: dict[str, Callable[[Clock], None]] = {
     "replays": replays.run_due,
     "imports": imports.run_due,
     "answers": forget_old_answers,
+    "erasures": erasure.run_due,
+    "retention": retention.run_due,
     "seals": lambda _clock: seals.seal_new(),
 }
 

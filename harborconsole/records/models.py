@@ -12,6 +12,7 @@ class Account(models.Model):
     name = models.CharField(max_length=200)
     # A designer's copy of an account. It is kept out of every list, queue and figure.
     sandbox = models.BooleanField(default=False)
+    original = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name

@@ -253,7 +253,7 @@ class BatchItem(models.Model):
         STAYED = "stayed", "Not undone"
 
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="rows", db_index=False)
-    item = models.ForeignKey(Item, models.PROTECT, related_name="+", db_index=False)
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+")
     result = models.CharField(max_length=10, choices=Result)
     # The version that routing gave the item.
     version = models.PositiveIntegerField()

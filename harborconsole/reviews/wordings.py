@@ -2,9 +2,10 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 
 from guards.phrasing import plain
-from harborconsole.reviews.models import Wording
+from harborconsole.reviews.models import Item, Queue, State, Wording
 
 # A value, or a capitalised word within a sentence.
 _NUMBER_OR_NAME = re.compile(r"\S*[\d@]\S*|(?<=[^\s.!?:]) +(?!I\b)[A-Z][\w'\u2019-]*")
@@ -47,3 +48,15 @@ def wording_key(rule: str, wording: str) -> str:
     key = hashlib.sha256(words.encode()).hexdigest()[:16]
     Wording.objects.bulk_create([Wording(rule=rule, key=key, words=words)], ignore_conflicts=True)
     return key
+
+
+def forget_wordings(groups: Iterable[tuple[str, str]]) -> None:
+    """These rules and keys have lost items. Each group takes the words of an item that is left, or else it goes."""
+    # Every state and queue is named, so that the index of groups serves.
+    items = Item.objects.filter(state__in=State.values, queue__in=Queue.values).values_list("wording", flat=True)
+    for rule, key in groups:
+        group = Wording.objects.filter(rule=rule, key=key)
+        if left := items.filter(rule=rule, wording_key=key)[:1]:
+            group.update(words=" ".join(sorted(_stems(left[0]))))
+        else:
+            group.delete()

@@ -48,7 +48,9 @@ def digest_of(cases: Iterable[Case]) -> str:
 
 
 @transaction.atomic
-def save_case(*, name: str, messages: Sequence[Any], expected: str, at: datetime, by: User, now: datetime) -> Case:
+def save_case(
+    *, name: str, messages: Sequence[Any], expected: str, at: datetime, account: str = "", by: User, now: datetime
+) -> Case:
     """`messages` end with the one reply that the case is about."""
     require(by, Can.DESIGN)
     if Case.objects.filter(name=name).exists():
@@ -63,6 +65,7 @@ def save_case(*, name: str, messages: Sequence[Any], expected: str, at: datetime
         },
         by,
     )
+    case.account = account
     case.save()
     _require_room()
     history.record("case.saved", f"Saved the case {name}", subject=case, by=by, at=now)
@@ -72,7 +75,8 @@ def save_case(*, name: str, messages: Sequence[Any], expected: str, at: datetime
 @transaction.atomic
 def delete_case(*, case: Case, by: User, now: datetime) -> None:
     require(by, Can.DESIGN)
-    history.record("case.deleted", f"Deleted the case {case}", subject=case, by=by, at=now, case=case.as_json)
+    kept: dict[str, Any] = {"case": case.as_json, "account": case.account}
+    history.record("case.deleted", f"Deleted the case {case}", subject=case, by=by, at=now, **kept)
     case.delete()
 
 

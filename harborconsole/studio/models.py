@@ -66,6 +66,8 @@ class Case(models.Model):
     messages = models.JSONField()
     expected = models.JSONField()
     author = models.CharField(max_length=200)
+    # The customer whose conversation it was saved from, if that is known.
+    account = models.CharField(max_length=200, blank=True)
 
     class Meta:
         ordering = ["name"]

@@ -20,7 +20,8 @@ M = TypeVar("M", bound=Model)
 
 @transaction.atomic
 def open_sandbox(*, account: Account, now: datetime) -> Conversation:
-    copy = Account.objects.create(number=f"SANDBOX-{secrets.token_hex(6).upper()}", name=account.name, sandbox=True)
+    number = f"SANDBOX-{secrets.token_hex(6).upper()}"
+    copy = Account.objects.create(number=number, name=account.name, sandbox=True, original=account)
     for policy in Policy.objects.filter(account=account).select_related("current"):
         twin = _copy(policy, account_id=copy.pk, sandbox=True, current_id=None, original_id=policy.pk)
         twin.current = policy.current and _copy(policy.current, policy_id=twin.pk)

@@ -15,6 +15,7 @@ FIXED = """
     /pilot/ /drafts/stranded/ /settings/triage/1/ /no-such-page/ /sign-in/
     /corrections/policies/HC-HO-440120/ /corrections/claims/CLM-24-0913/ /access/
     /settings/people/1/ /settings/people/1/second-factor/ /settings/signing-in/ /settings/keys/1/revoke/
+    /settings/retention/customer/?account=HC-CUST-2041
 """.split()
 
 
@@ -22,6 +23,7 @@ def all_screens(page, demo):
     """`page` is signed in as the claims owner. It makes the things that the demo does not seed."""
     with demo.api() as api:
         items = api.get("/reviews").json()["items"]
+        api.post("/accounts", json={"account": "GONE-1", "name": "A former customer"})
         api.post(
             "/conversations/long/uploads",
             data={"account": "HC-CUST-2041", "satisfies": "damage_photos"},
@@ -47,6 +49,16 @@ def all_screens(page, demo):
             {"name": "a.csv", "mimeType": "text/csv", "buffer": b"account,name\nA-1,Example"}
         )
 
+    def hold():
+        page.get_by_label("Its number").fill("HC-CUST-3317")
+        page.get_by_label("Why it is held").fill("The ombudsman has asked for the file")
+
+    def erase():
+        page.get_by_label("To erase, type").fill("GONE-1")
+
+    made_by("/settings/retention/", "Place a hold", hold)
+    made += ["/settings/retention/holds/1/", "/settings/retention/customer/?account=HC-CUST-3317"]
+    made_by("/settings/retention/customer/?account=GONE-1", "Erase this customer", erase)
     made_by("/items/route/?queue=requests", "for review")
     made.append("/batches/1/")
     made_by("/studio/wording/", "Propose", wording)

@@ -58,7 +58,11 @@ _EXPORTS = {
     "import-template": "A blank sheet for imports",
     "access-record": "The access record",
 }
-_PARTS = {"claim": ", its timeline", "download-claim": ", its whole file"}
+_PARTS = {
+    "claim": ", its timeline",
+    "download-claim": ", its whole file",
+    "export-customer": ", all its customer's data",
+}
 
 
 def keys_numbered(number: str) -> list[str]:

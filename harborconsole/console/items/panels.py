@@ -119,7 +119,9 @@ def _unreadable(item: Item, _rules: InForce, _now: datetime) -> Panel:
     return {"panel": "items/request.html", **_conversation(item.subject_id)}
 
 
-def _conversation(pk: int) -> Panel:
+def _conversation(pk: int | None) -> Panel:
+    if pk is None:  # It has expired, and its report has not.
+        return {}
     conversation = Conversation.objects.get(pk=pk)
     return {"conversation": conversation, "transcript": transcript.transcript_of(conversation)}
 

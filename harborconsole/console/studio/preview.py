@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
@@ -20,9 +21,11 @@ from harborconsole.conversations.models import Turn
 from harborconsole.core.errors import RefusedError
 from harborconsole.desk.models import ReportContract
 from harborconsole.intake.models import Draft
+from harborconsole.privacy.links import shows_what_was_removed
 from harborconsole.records.models import Claim, Policy
 from harborconsole.staff.permissions import Can
 from harborconsole.studio import cases, situations
+from harborconsole.studio.models import Case
 from harborconsole.studio.situations import Scene
 from harborconsole.studio.snapshots import Snapshot
 from harborconsole.studio.versions import live_version, working_version
@@ -70,6 +73,9 @@ class CaseForm(forms.Form):
 @page(Can.VIEW, posts_need=Can.VIEW)
 def preview(request: Request) -> HttpResponse:
     state = state_of(request)
+    if ("s" in request.GET or "kept" in state) and shows_what_was_removed(state):
+        gone = {"title": "This preview is gone", "detail": "What it showed has been erased, or has expired."}
+        return show(request, "errors/plain.html", gone, status=HTTPStatus.GONE)
     form, context = PreviewForm(state), dict[str, Any]()
     if form.is_valid():
         try:
@@ -131,6 +137,14 @@ def _scene(data: dict[str, Any], snapshot: Snapshot) -> tuple[Scene, str]:
     return situations.of_pasted(data["receipts"], snapshot.at), ""
 
 
+def _account(data: dict[str, Any]) -> str:
+    """Whose conversation the situation comes from, so that a case which is saved from it is erased with them."""
+    if data["turn"]:
+        return str(data["turn"].conversation.account)
+    case = data["case"] and Case.objects.filter(pk=data["case"]).first()
+    return case.account if case else ""
+
+
 def _snapshot(state: State, *, proposed: bool) -> Snapshot:
     if "kept" in state:
         return Snapshot.from_json(state["kept"])
@@ -164,6 +178,7 @@ def _judge(form: PreviewForm, state: State) -> dict[str, Any]:
         corrected = "block" if mark.was_allowed else "allow"
     return {
         "scene": scene,
+        "account": _account(data),
         "asked": scene.question,
         "reply": reply,
         "verdict": verdict,
@@ -183,6 +198,7 @@ def _save(request: Request, judged: dict[str, Any], *, name: str, expected: str)
         expected=expected or ("allow" if verdict.allowed else verdict.findings[0].rule),
         messages=scene.as_messages(judged["reply"]),
         at=scene.now,
+        account=judged["account"],
         by=request.user,
         now=timezone.now(),
     )

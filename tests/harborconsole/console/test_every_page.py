@@ -20,6 +20,8 @@ from harborconsole.demo.chat import Chat
 from harborconsole.demo.records import FIRST
 from harborconsole.imports.jobs import start_import
 from harborconsole.intake.models import Draft, Upload
+from harborconsole.privacy.holds import place_hold
+from harborconsole.privacy.models import Erasure
 from harborconsole.records.models import Account, Policy
 from harborconsole.reviews import actions, batches
 from harborconsole.reviews.models import Item, Queue, Team, TriageRule
@@ -49,7 +51,8 @@ MAY_GET = table(
     DESIGNERS="contracts contract wording cases export-cases versions version replay start-chat chat "
     "tools tool profile export-profile export-marked correct delete-case",
     OWNER="triage triage-rule settings documents teams team people person keys imports import import-template "
-    "correct-policy correct-claim revoke-key signing-in lost-device",
+    "correct-policy correct-claim revoke-key signing-in lost-device "
+    "retention release-hold customer-data export-customer erasure",
 )
 MAY_POST = {name: roles & WRITERS for name, roles in MAY_GET.items()} | table(
     ANYONE="sign-in sign-in-code to-provider back-from-provider sign-out demo-sign-in",
@@ -117,6 +120,8 @@ def urls(seeded, provider):
                 "import-template": "claims",
                 "correct-policy": Policy.objects.first().number,
                 "correct-claim": "CLM-24-0913",
+                "release-hold": place_hold(kind="claim", number="CLM-24-0913", reason="Sued", by=owner, now=now).pk,
+                "erasure": Erasure.objects.create(account="GONE-1", by="tests", at=now, finished_at=now).pk,
             }.items()
         },
     }
@@ -127,7 +132,10 @@ def urls(seeded, provider):
         if route.name in arguments
         else [reverse(route.name)]
         for route in urlpatterns
-    } | {"tool": [f"{reverse('tool')}?name={name}" for name in ("lookup_invoice", "list_claim_cheques")]}
+    } | {
+        "tool": [f"{reverse('tool')}?name={name}" for name in ("lookup_invoice", "list_claim_cheques")],
+        **{name: [f"{reverse(name)}?account={FIRST}"] for name in ("customer-data", "export-customer")},
+    }
 
 
 def is_refused(response):

@@ -71,6 +71,10 @@ def test_a_data_folder_of_each_release_opens_whole(release, tmp_path):
             assert rows[row["model"], row["pk"]].items() >= row["fields"].items()
         assert site.ask("{one.file.size == one.size for one in Upload.objects.all()}") == "{True}"
 
+        assert f"whole: {site.ask('Event.objects.count()')} entries" in site.manage("verify_history").stdout.replace(
+            ",", ""
+        )
+
         site.start_demo()
         with site.api() as api:
             asked = next(one for one in api.get("/reviews?queue=requests").json()["items"] if one["request_reference"])
@@ -78,3 +82,12 @@ def test_a_data_folder_of_each_release_opens_whole(release, tmp_path):
             assert api.post(f"/reviews/{asked['id']}/answer", json={"text": "Thank you for waiting."}).is_success
             assert api.get("/reviews?queue=conflicted_revisions").json()["count"] == 1
             assert api.post("/conversations/later/turns", json={"reply": "Hello."}).json()["action"] == "allow"
+
+        site.manage("erase_account", "HC-CUST-2041", "--apply")
+        site.manage("verify_history")
+        left = json.dumps(
+            [row for row in contents(site)[0] if not row["fields"].get("action", "").startswith("erasure")]
+        )
+        assert [word for word in ("HC-CUST-2041", "Castellane", "HC-HO-440120", "HC-CUST-3317") if word in left] == [
+            "HC-CUST-3317"
+        ]

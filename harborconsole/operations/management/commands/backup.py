@@ -14,7 +14,9 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         try:
-            files = back_up(options["archive"])
+            backup = back_up(options["archive"])
         except (BackupError, OSError) as error:
             raise CommandError(str(error)) from error
-        self.stdout.write(f"Wrote the database and {files:,} files to {options['archive']}.")
+        self.stdout.write(f"Wrote the database and {backup.files:,} files to {options['archive']}.")
+        if backup.vanished:
+            self.stdout.write(f"It lacks {backup.vanished:,} more, which were erased or expired while it ran.")

@@ -10,7 +10,8 @@ from harborconsole.operations import worker
 
 class Command(BaseCommand):
     help = (
-        "Run scans, submissions, deliveries, replays and imports until stopped. Several workers may share a database."
+        "Run scans, submissions, deliveries, replays, imports, erasures and retention, and seal the history, "
+        "until stopped. Several workers may share a database."
     )
 
     def handle(self, *_: Any, **_options: Any) -> None:

@@ -1,0 +1,1 @@
+"""Retention, legal holds, and the erasure and export of one customer's data."""
