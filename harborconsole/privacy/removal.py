@@ -9,8 +9,8 @@ from django.db.models import Q
 
 from harborconsole.audit import history
 from harborconsole.conversations.models import Conversation, Entry, Turn
+from harborconsole.conversations.outcomes import REPLY_WORDS
 from harborconsole.conversations.transcript import CUSTOMERS_WORDS
-from harborconsole.conversations.turns import REPLY_WORDS
 from harborconsole.core.errors import using_file_store
 from harborconsole.intake.models import Draft, Upload
 from harborconsole.intake.uploads import FILE_NAMES

@@ -68,7 +68,7 @@ def through_the_desk(customer, client):
         items.filter(kind=kind)[0] for kind in ("blocked_reply", "coverage_question", "conflict")
     )
     team = Team.objects.first()
-    customer.post(f"/reviews/{question.pk}/answer", {"text": f"We will ring about the {mark}answer."})
+    customer.post(f"/reviews/{question.pk}/answer", {"text": f"Thank you for the {mark}answer."})
     press(client.get(f"/items/{blocked.pk}/"), "Add note", note=f"{mark}note")
     settled = {"standing": "settled", "reason": f"{mark}ruling", "reference": f"{mark}ticket"}
     press(client.get(f"/items/{conflict.pk}/"), "Resolve", **settled)
@@ -137,7 +137,8 @@ def test_nothing_is_left_of_one_customer_and_the_other_is_whole(gateway, model, 
 
     assert places_of(erased.mark, erased.policy, erased.claim) == {}
     assert places_of(erased.number) == {"privacy_erasure": 1, "audit_event": 2}
-    assert unindexed(places_of(kept.mark, kept.digits)) == others
+    # A group of wordings that they shared now has the words of the one who is left.
+    assert unindexed(places_of(kept.mark, kept.digits)) == others | {"reviews_wording": 1}
     assert {label: 2 * count for label, count in row_counts().items()} == rows
     assert 0 not in rows.values()
     assert 2 * len(stored_files()) == files
