@@ -20,7 +20,7 @@ from harborconsole.privacy.models import DiscardedFile
 from harborconsole.privacy.rows import history_keys_of, rows_of
 from harborconsole.records.lookup import ACCOUNT_NAMES
 from harborconsole.records.models import Account, Claim, Decision, Policy
-from harborconsole.reviews.models import Batch, BatchItem, Item
+from harborconsole.reviews.models import Batch, BatchItem, Delivery, Item
 from harborconsole.reviews.wordings import forget_wordings
 
 # Of conversations, items or records, in one transaction.
@@ -130,4 +130,5 @@ def _clear_emptied_batches(batches: frozenset[int]) -> set[str]:
         if not Item.objects.filter(pk__in=[pk for pk, _version in batch.wanted]).exists()
     ]
     Batch.objects.filter(pk__in=[batch.pk for batch in emptied]).update(note="", query="")
+    Delivery.objects.filter(batch__in=emptied).delete()
     return set(map(history.key_of, emptied))
