@@ -146,15 +146,22 @@ def test_nothing_is_left_of_one_customer_and_the_other_is_whole(gateway, model, 
     assert history_faults() == []
     assert [client.get(link).status_code for link in links[erased] + links[kept]] == [410] * 3 + [200] * 3
     assert f"{kept.mark}said" in client.get(f"/search/?q={kept.mark}said").context["heard"][0].text
-    pages = [f"/items/{pk}/" for pk in Item.objects.values_list("pk", flat=True)]
-    pages += [f"/conversations/{pk}/" for pk in Conversation.objects.values_list("pk", flat=True)]
-    pages += [f"/settings/imports/{pk}/" for pk in Import.objects.values_list("pk", flat=True)]
-    pages += [f"/batches/{pk}/" for pk in Batch.objects.values_list("pk", flat=True)]
-    assert {client.get(url).status_code for url in [*pages, "/", f"/claims/{kept.claim}/"]} == {200}
+    assert [url for url in ("/", f"/claims/{kept.claim}/", *pages_left()) if client.get(url).status_code != 200] == []
     if connection.vendor == "sqlite":
         database = Path(connection.settings_dict["NAME"])
         on_disk = b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*")).lower()
         assert (erased.mark.encode() in on_disk, kept.mark.encode() in on_disk) == (False, True)
+
+
+def pages_left():
+    shown = {
+        "items": Item.objects,
+        "conversations": Conversation.objects.filter(sandbox=False),
+        "studio/chat": Conversation.objects.filter(sandbox=True),
+        "settings/imports": Import.objects,
+        "batches": Batch.objects,
+    }
+    return [f"/{path}/{pk}/" for path, rows in shown.items() for pk in rows.values_list("pk", flat=True)]
 
 
 def row_counts():
