@@ -51,7 +51,10 @@ class SignIn(LoginView):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         roles = _demo_roles() if offers_one_click(self.request) else ()
-        return super().get_context_data(**context, roles=roles, has_provider=settings.OIDC_PROVIDER is not None)
+        context = super().get_context_data(**context, roles=roles, has_provider=settings.OIDC_PROVIDER is not None)
+        # The focus would scroll past the other ways in, which come first.
+        context["form"].fields["username"].widget.attrs["autofocus"] = not (roles or context["has_provider"])
+        return context
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         if has_second_factor(form.get_user()):
