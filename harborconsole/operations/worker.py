@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
 
@@ -31,6 +32,12 @@ def forget_old_answers(clock: Clock) -> None:
             stored.filter(pk__in=old).delete()
 
 
+def forget_ended_sign_ins(clock: Clock) -> None:
+    """Anyone who sets out for single sign-on gets a row, whether or not they come back."""
+    if ended := list(Session.objects.filter(expire_date__lt=clock()).values_list("pk", flat=True)[:500]):
+        Session.objects.filter(pk__in=ended).delete()
+
+
 JOBS: dict[str, Callable[[Clock], None]] = {
     "scans": scanning.scan_due,
     "submissions": filing.follow_up_pending,
@@ -42,6 +49,7 @@ JOBS: dict[str, Callable[[Clock], None]] = {
     "answers": forget_old_answers,
     "erasures": erasure.run_due,
     "retention": retention.run_due,
+    "sign-ins": forget_ended_sign_ins,
     "seals": lambda _clock: seals.seal_new(),
 }
 

@@ -1,11 +1,16 @@
+from datetime import timedelta
+
 import httpx
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.test import Client
+from django.utils import timezone
 
 from harborconsole.audit.history import history_of
 from harborconsole.core.provider_settings import provider_from
+from harborconsole.operations.worker import JOBS
 from harborconsole.staff.models import SignInSettings, User
 from tests.support.people import NEW_PASSWORD, edit_person, is_signed_in, try_password, with_password
 from tests.support.site import free_port
@@ -139,6 +144,15 @@ def test_a_refusal_or_a_fault_at_the_provider_is_named(provider, settings):
     away = {"HARBOR_OIDC_ISSUER": f"http://127.0.0.1:{free_port()}"}
     settings.OIDC_PROVIDER = provider_from(provider.environment | away)
     assert "did not answer" in refusal(Client().get("/sign-in/provider/"))
+
+
+def test_the_worker_forgets_a_sign_in_that_was_begun_and_left(provider):
+    Client().get("/sign-in/provider/")
+
+    JOBS["sign-ins"](timezone.now)
+    assert Session.objects.count() == 1
+    JOBS["sign-ins"](lambda: timezone.now() + timedelta(hours=13))
+    assert Session.objects.count() == 0
 
 
 def test_it_is_offered_only_when_it_is_set_up(provider, settings):
