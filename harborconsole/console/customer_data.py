@@ -58,7 +58,7 @@ def customer_data(request: Request) -> HttpResponse:
 @page(Can.ADMINISTER)
 def export(request: Request) -> FileResponse:
     number = _number(request)
-    things = filed_under([number] if number else [])
+    things = filed_under([number])
     if not (things.accounts or things.conversations):
         raise Http404
     # A customer who is not on record is known by their conversations.

@@ -58,11 +58,13 @@ def of_customers(numbers: Collection[str]) -> Belongings:
     # A policy may have been moved to this customer after a sandbox of another was made.
     sandboxes = ids_of(copies) | ids_of(Policy._base_manager.filter(original__in=own.policies), "account")
     naming = _mentioning({*numbers, *numbers_of(own)}).filter(account="")
-    return own | of_sandboxes(sandboxes) | _with_items(Belongings(conversations=ids_of(naming)))
+    return own | of_sandboxes(sandboxes) | with_items(Belongings(conversations=ids_of(naming)))
 
 
 def filed_under(numbers: Collection[str]) -> Belongings:
     """What is certainly theirs."""
+    # An empty number is on all that is nobody's.
+    numbers = list(filter(None, numbers))
     accounts = ids_of(Account.objects.filter(number__in=numbers, sandbox=False))
     return _of_accounts(accounts, Conversation.objects.filter(account__in=numbers, sandbox=False)) | Belongings(
         items=ids_of(Item.objects.filter(account__in=numbers))
@@ -91,7 +93,7 @@ def of_claims(numbers: Collection[str]) -> Belongings:
         pk__in=ids_of(claims, "policy") | ids_of(Draft.objects.filter(pk__in=drafts), "policy")
     )
     about_policies = Item.objects.filter(reference__in=policies.values("number"), conversation=None)
-    return _with_items(
+    return with_items(
         Belongings(
             items=ids_of(items) | ids_of(about_policies),
             uploads=uploads,
@@ -119,7 +121,7 @@ def numbers_of(things: Belongings) -> set[str]:
 
 
 def _of_accounts(accounts: Ids, conversations: QuerySet[Conversation]) -> Belongings:
-    return _with_items(
+    return with_items(
         Belongings(
             uploads=ids_of(Upload.objects.filter(account__in=accounts)),
             conversations=ids_of(conversations),
@@ -131,7 +133,7 @@ def _of_accounts(accounts: Ids, conversations: QuerySet[Conversation]) -> Belong
     )
 
 
-def _with_items(things: Belongings) -> Belongings:
+def with_items(things: Belongings) -> Belongings:
     return things | Belongings(items=ids_of(Item.objects.filter(conversation__in=things.conversations)))
 
 

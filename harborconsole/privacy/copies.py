@@ -58,7 +58,8 @@ class Copies:
 
     @cached_property
     def _accounts(self) -> set[str]:
-        return {self.number, *Account.objects.filter(pk__in=self.things.accounts).values_list("number", flat=True)}
+        sandboxes = Account.objects.filter(pk__in=self.things.accounts).values_list("number", flat=True)
+        return {self.number, *sandboxes} - {""}
 
     def cases(self) -> tuple[list[Case], list[Case]]:
         """Those that go, and those that a hold keeps."""

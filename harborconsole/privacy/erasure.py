@@ -100,9 +100,19 @@ def run(erasure: Erasure, clock: Clock) -> None:
         let_others_write()
     removal.delete_discarded_files()
     removal.clear_remains()
+    _finish(erasure, clock())
+
+
+def _finish(erasure: Erasure, now: datetime) -> None:
+    """A hold that was placed after the plan was made has kept more than that said."""
+    held = {count.what: count.kept for count in plan_erasure(erasure.account).counts}
+    erasure.counts = [
+        Count(what, max(removed + kept - held[what], 0), held[what]) if what in held else Count(what, removed, kept)
+        for what, removed, kept in erasure.counts
+    ]
+    unfinished = Erasure.objects.filter(pk=erasure.pk, finished_at=None)
     with transaction.atomic():
-        now = clock()
-        if Erasure.objects.filter(pk=erasure.pk, finished_at=None).update(finished_at=now, due_at=None):
+        if unfinished.update(counts=erasure.counts, finished_at=now, due_at=None):
             summary = f"Erased {erasure.account}"
             history.record("erasure.finished", summary, subject=erasure, by=erasure.by, at=now, counts=erasure.counts)
 

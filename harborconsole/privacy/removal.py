@@ -15,7 +15,7 @@ from harborconsole.core.errors import using_file_store
 from harborconsole.intake.models import Draft, Upload
 from harborconsole.intake.uploads import FILE_NAMES
 from harborconsole.operations.models import StoredAnswer
-from harborconsole.privacy.belongings import Belongings, ids_of
+from harborconsole.privacy.belongings import Belongings, ids_of, with_items
 from harborconsole.privacy.models import DiscardedFile
 from harborconsole.privacy.rows import history_keys_of, rows_of
 from harborconsole.records.lookup import ACCOUNT_NAMES
@@ -31,8 +31,9 @@ _INDEXES = (CUSTOMERS_WORDS, REPLY_WORDS, FILE_NAMES, ACCOUNT_NAMES)
 @transaction.atomic(savepoint=False)
 def remove(things: Belongings, *, why: str, by: object, now: datetime) -> None:
     """The caller has left out what is held, and calls `delete_discarded_files` once this is committed."""
-    # A turn that is being stored has its conversation locked, so it ends first.
+    # A turn that is being stored has its conversation locked, so it ends first. It may have opened an item.
     ids_of(Conversation.objects.select_for_update().filter(pk__in=things.conversations).order_by("pk"))
+    things = with_items(things)
     wordings = set(Item.objects.filter(pk__in=things.items).exclude(rule="").values_list("rule", "wording_key"))
     batches = ids_of(BatchItem.objects.filter(item__in=things.items), "batch")
     subjects = history_keys_of(things)

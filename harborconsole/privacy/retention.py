@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.template.defaultfilters import pluralize
 
 from harborconsole.audit import history
 from harborconsole.conversations.models import Conversation, Entry, Turn
@@ -38,11 +39,13 @@ def set_retention(*, days: dict[str, int | None], by: User, now: datetime) -> No
     retention = Retention.locked()
     if changed := {name: days[name] for name in PERIODS if days[name] != getattr(retention, name)}:
         Retention.objects.update(**changed, due_at=now)
-        summary = "; ".join(
-            f"{name.removesuffix('_days').replace('_', ' ')}s {f'for {count:,} days' if count else 'for ever'}"
-            for name, count in changed.items()
-        )
+        summary = "; ".join(_described(name, count) for name, count in changed.items())
         history.record("setting.changed", f"Keep {summary}", subject=retention, by=by, at=now, days=changed)
+
+
+def _described(period: str, days: int | None) -> str:
+    what = period.removesuffix("_days").replace("_", " ")
+    return f"{what}s for {days:,} day{pluralize(days)}" if days else f"{what}s for ever"
 
 
 def _old_conversations(before: datetime, held: Belongings) -> QuerySet[Conversation]:
@@ -64,9 +67,8 @@ def _expire_conversations(ids: Ids, held: Belongings, now: datetime) -> None:
     drafts = ids_of(Draft.objects.filter(conversation_id__in=ids, submission=None)) - held.drafts
     files = ids_of(Upload.objects.filter(Q(conversation_id__in=ids, draft=None) | Q(draft__in=drafts)))
     scans = Item.objects.filter(key__in=[key_of(uploads.ITEM_KIND, pk) for pk in files])
-    items = ids_of(Item.objects.filter(conversation__in=ids)) | ids_of(scans)
     sandboxes = Conversation.objects.filter(pk__in=ids, sandbox=True).values("account")
-    things = Belongings(conversations=ids, drafts=drafts, uploads=files, items=items) | of_sandboxes(
+    things = Belongings(conversations=ids, drafts=drafts, uploads=files, items=ids_of(scans)) | of_sandboxes(
         ids_of(Account.objects.filter(number__in=sandboxes, sandbox=True))
     )
     removal.remove(things - held, why=_WHY, by=history.SYSTEM, now=now)

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
 from harborconsole.audit.history import history_of
+from harborconsole.console import lists
 from harborconsole.console.forms import line
 from harborconsole.console.pages import Request, page, posted, show, status_of, submitted
 from harborconsole.console.stale_forms import NoticesChanges
@@ -57,7 +58,7 @@ def retention(request: Request) -> HttpResponse:
         "asked": asked,
         "hold": hold,
         "holds": holds.in_force(),
-        "erasures": Erasure.objects.order_by("-pk")[:_LATEST],
+        "page": lists.page_of(request, Erasure.objects.order_by("-pk")),
         "history": history_of([form.instance, *Hold.objects.order_by("-pk")[:_LATEST]]).reverse()[:_LATEST],
     }
     return show(request, "settings/retention.html", context, status=status_of(form, hold))

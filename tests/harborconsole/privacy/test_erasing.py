@@ -4,8 +4,10 @@ import io
 import json
 import zipfile
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.utils import timezone
@@ -46,6 +48,25 @@ def test_a_mistyped_number_is_an_error_and_a_repeated_erasure_is_not(ada, capsys
 
     assert "was erased on" in capsys.readouterr().out
     assert Erasure.objects.get().counts == [["Account record", 1, 0], ["Policies", 1, 0], ["Claims", 1, 0]]
+
+
+def test_an_empty_number_erases_nothing_of_those_who_have_no_account(ada, owner):
+    ada.turn("Hello", "Your shed is covered.", account=None)
+    save_case("nobody's", "Hello", owner)
+
+    with pytest.raises(CommandError, match="Nothing is stored"):
+        call_command("erase_account", " ", "--apply")
+
+
+def test_a_sandbox_of_an_earlier_release_is_traced_to_its_customer(ada, other):
+    for customer in (ada, other):
+        sandbox.open_sandbox(account=Account.objects.get(number=customer.number), now=timezone.now())
+    Account.objects.update(original=None, name="Namesakes")
+
+    import_module("harborconsole.records.migrations.0008_find_originals_of_sandboxes").find_originals(apps, None)
+
+    copies = Account.objects.filter(sandbox=True).order_by("pk")
+    assert [copy.original.number for copy in copies] == [ada.number, other.number]
 
 
 def test_a_customer_who_was_never_on_record_can_be_erased(ada):

@@ -6,7 +6,7 @@ from harborconsole.conversations.models import Conversation
 from harborconsole.intake.models import Upload
 from harborconsole.privacy import erasure
 from harborconsole.privacy.holds import place_hold
-from harborconsole.privacy.models import Hold
+from harborconsole.privacy.models import Erasure, Hold
 from harborconsole.records.models import Claim
 from tests.support import imports
 from tests.support.api import signed_in
@@ -70,6 +70,7 @@ def test_a_hold_that_is_placed_after_the_erasure_was_asked_for_still_counts(ada,
     erasure.run_due(timezone.now)
 
     assert places_of(f"{ada.mark}shed") == before
+    assert ["Conversations", 0, 1] in Erasure.objects.get().counts
 
 
 def test_an_imported_file_stays_while_another_customer_in_it_is_held(ada, other, owner, capsys):

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
 from django.utils import timezone
 
 from harborconsole.core.errors import FileStoreError, RefusedError
@@ -34,10 +35,11 @@ class Command(BaseCommand):
         now = timezone.now()
         try:
             started = erasure.start_erasure(plan=plan, by="The command line", now=now, due_at=now + erasure.LEASE)
-            erasure.run(started, timezone.now)
         except RefusedError as refusal:
             raise CommandError(refusal.message) from refusal
-        except (FileStoreError, holds.PlacedMeanwhileError) as error:
+        try:
+            erasure.run(started, timezone.now)
+        except (DatabaseError, FileStoreError, holds.PlacedMeanwhileError) as error:
             cause = "The file store failed" if isinstance(error, FileStoreError) else str(error)
             raise CommandError(f"{cause}. The worker will finish the erasure, or run this again.") from error
         self._describe(plan, f"Erased {plan.number}:", started.counts)
