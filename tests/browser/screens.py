@@ -36,12 +36,13 @@ def all_screens(page, demo):
     def made_by(url, button, fill=lambda: None):
         page.goto(url)
         fill()
-        with page.expect_navigation():
+        with page.expect_navigation() as answer:
             page.get_by_role("button", name=button).click()
+        assert answer.value.ok, f"{button} was refused at {url}"
         made.append(page.url)
 
     def wording():
-        page.get_by_label("Phrases that are never allowed").fill("take care")
+        page.get_by_label("Phrases that are never allowed").fill("you're welcome")
         page.get_by_label("What changed").fill("A plainer goodbye")
 
     def sheet():

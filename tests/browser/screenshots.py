@@ -47,7 +47,7 @@ def take(page):
     page.goto("/studio/tools/mapping/?name=lookup_invoice")
     save("tool")
     page.goto("/studio/wording/")
-    page.get_by_label("Phrases that are never allowed").fill("take care")
+    page.get_by_label("Phrases that are never allowed").fill("you're welcome")
     page.get_by_label("What changed").fill("A plainer goodbye")
     page.get_by_role("button", name="Propose").click()
     page.get_by_text("The release check passed").wait_for()

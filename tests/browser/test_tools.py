@@ -26,6 +26,7 @@ def test_a_designer_maps_a_claim_tool_and_the_next_live_turn_is_allowed(sign_in,
     true = "An inspection is scheduled on claim 000-00-418207, and your adjuster is Dana Whitlock."
     assert turn("before", true) == "replace"
     page = sign_in("claims owner")
+    page.get_by_text("Studio", exact=True).click()
     page.get_by_role("link", name="Tools").click()
     page.get_by_role("link", name="get_claim", exact=True).click()
     expect(page.get_by_label("Number (required)")).to_have_value("claimNumber")
