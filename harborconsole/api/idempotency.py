@@ -10,6 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from harborconsole.api.auth import key_of
 from harborconsole.core.errors import ConflictError, RefusedError
@@ -44,12 +45,13 @@ def once_prepared(request: HttpRequest, *, prepare: Callable[[], T], act: Callab
         prepared = prepare()
         with transaction.atomic():
             stored, is_first = StoredAnswer.objects.get_or_create(
-                **identity, defaults={"about": _about(request), "request_digest": digest, "at": timezone.now()}
+                **identity, defaults={"about": _about(request), "request_digest": _keyed(digest), "at": timezone.now()}
             )
             if is_first:
                 stored.body = json.dumps(act(prepared), cls=DjangoJSONEncoder)
                 stored.save(update_fields=["body"])
-    if stored.request_digest != digest:
+    # Release 0.1.0 stored its digests with no key.
+    if stored.request_digest not in (_keyed(digest), digest):
         raise ConflictError(HEADER, "This key was already used with another request.")
     return json.loads(stored.body)
 
@@ -59,6 +61,11 @@ def _about(request: HttpRequest) -> str:
     kind = request.path_info.removeprefix("/api/v1/").partition("/")[0]
     name = next(iter(request.resolver_match.kwargs.values()), "") if request.resolver_match else ""
     return f"{kind}/{name if kind == 'conversations' else str(name).upper()}" if name else ""
+
+
+def _keyed(digest: str) -> str:
+    """Or a masked number could be found by trying every one against it."""
+    return salted_hmac(__name__, digest, algorithm="sha256").hexdigest()
 
 
 def _digest(request: HttpRequest) -> str:

@@ -127,6 +127,15 @@ def _run(job: Import, clock: Clock) -> None:
         words=report.words,
         due_at=None,
     )
+    if job.kind == Kind.CONVERSATIONS and state in (Import.State.DONE, Import.State.REFUSED):
+        _delete_file(job)
+
+
+def _delete_file(job: Import) -> None:
+    """Its conversations are stored masked, and the file itself is not."""
+    with using_file_store():
+        job.file.delete(save=False)
+    Import.objects.filter(pk=job.pk).update(file="")
 
 
 def _kept(lines: list[str]) -> list[str]:

@@ -64,6 +64,8 @@ def _values_in(job: Import) -> Iterator[object]:
 
 
 def _content_of(job: Import) -> bytes:
+    if not job.file:
+        return b""
     with using_file_store(), suppress(FileNotFoundError), job.file.open("rb") as stored:
         return bytes(stored.read())
     return b""

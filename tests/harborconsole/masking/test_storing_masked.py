@@ -1,13 +1,16 @@
 import json
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from guards import Evidence, check
 from harborconsole.conversations.models import Turn
 from harborconsole.desk.models import DeskSettings
+from harborconsole.masking.masker import Masker
 from harborconsole.reviews.models import Team
-from tests.support.api import ACCOUNT
+from tests.support.api import ACCOUNT, signed_in
+from tests.support.imports import press, preview
 from tests.support.stored import all_stored_text
 
 CARD, BANK, IBAN = "4012 8888 8888 1881", "31926819", "GB82 WEST 1234 5698 7654 32"
@@ -16,7 +19,11 @@ PAYEE = {"tool": "get_payee", "result": json.dumps({"account_number": int(BANK),
 
 def assert_nothing_leaked():
     stored = all_stored_text().replace(" ", "")
-    assert [part for part in ("401288888888", BANK, "536-22", "536221874", "12345698") if part in stored] == []
+    assert [
+        row
+        for row in stored.splitlines()
+        if any(part in row for part in ("401288888888", BANK, "536-22", "536221874", "12345698"))
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -95,3 +102,38 @@ def test_the_owners_shapes_are_masked_and_a_short_one_is_refused(api):
     desk.masked_shapes = "####"
     with pytest.raises(Exception, match="at least 6 digits"):
         desk.full_clean()
+
+
+def test_an_imported_conversation_is_masked_and_its_file_deleted(desk, owner, settings):
+    said = [{"role": "user", "content": f"My card is {CARD}"}, {"role": "assistant", "content": f"Thanks for {CARD}."}]
+    client = signed_in(owner)
+    press(client, preview(client, "conversations", {"chat.json": json.dumps(said)}), apply="")
+
+    assert Turn.objects.get().reply.endswith(" 1881.")
+    assert [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()] == []
+    assert_nothing_leaked()
+
+
+def test_the_command_masks_what_was_stored_in_the_clear(api, monkeypatch, capsys):
+    with monkeypatch.context() as before_masking:
+        before_masking.setattr(Masker, "text", lambda _, text, **__: text)
+        api.tool("open_coverage_question", policy_number="HC-HO-440120", loss_description=f"Someone used {CARD}")
+        draft = api.draft(loss_summary=f"They took the cheque book for account {BANK}")
+        api.confirm(draft)
+        api.turn("What is your social security number?", events=[PAYEE])
+        body = {"reply": "536221874 is noted, and we paid 4012 8888 8888 8886.", "events": [{"user": "536221874"}]}
+        api.ok("/conversations/c1/turns", body, **{"Idempotency-Key": "k"})
+        item = api.queue("requests")["items"][0]
+        api.ok(f"/reviews/{item['id']}/route", {"team": Team.objects.first().slug, "note": "SSN 536-22-1874"})
+    call_command("verify_history")
+    before = all_stored_text()
+    call_command("mask_stored")
+
+    assert (all_stored_text(), "536221874" in before) == (before, True)
+    call_command("mask_stored", "--apply")
+    assert_nothing_leaked()
+    call_command("verify_history")
+    call_command("mask_stored")
+    assert capsys.readouterr().out.endswith("No stored row holds such a number.\n")
+    assert api.tool("check_attachments", draft_id=draft["draft_id"])["draft_tag"] == draft["draft_tag"]
+    assert api.turn(f"The payee details show {BANK}.")["action"] == "allow"
