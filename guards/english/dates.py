@@ -64,7 +64,7 @@ _ON_WEEKDAY = rf"(?:\b(?P<weekday>{'|'.join(_WEEKDAYS)}|mon|tues?|wed|thu(?:rs)?
 _FULL_DAYS = [
     re.compile(pattern)
     for pattern in (
-        r"\b(?P<year>\d{4})[-/](?P<month>[01]?\d)[-/](?P<day>[0-3]?\d)(?:t|\b)",
+        r"\b(?P<year>\d{4})[-/.](?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d)(?:t|\b)",
         rf"{_ON_WEEKDAY}(?<![\w.$/-])(?P<day>[0-3]?\d)(?P<mark>[-/.])(?P<month>[0-3]?\d)(?P=mark)"
         rf"(?P<year>\d{{4}}|\d\d)\b",
         rf"{_ON_WEEKDAY}(?<![\w/])(?!24/7|1/2)(?P<day>[0-3]?\d)(?P<mark>/)(?P<month>[0-3]?\d)(?![\w/])",

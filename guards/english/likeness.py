@@ -1,11 +1,14 @@
 """Whether a clause says again, in its own words, what a text says."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
+from guards.english import numbers
 from guards.english.cues import NEGATION
 from guards.english.text import clauses, plain, sentences
+from guards.english.times import HOURS_IN
 from guards.english.vocabulary import TERMS
 from guards.english.words import Words, content, kinds, stems, table
 
@@ -53,6 +56,10 @@ _PROSPECTIVE = re.compile(
 _AWAITS = re.compile(
     r"\b(?:a?wait\w*|needs?|needed|outstanding|once|(?:to|please|must) (?:send|supply|provide|upload|post|submit))\b"
 )
+_COUNTED = re.compile(rf"(?<![\w$£€.,:-])(?P<count>{numbers.NUMBER}) (?:[a-z]+ )??(?P<thing>[a-z]{{3,}}s)\b")
+# Periods are values, which are compared in any unit.
+_UNITS = stems(" ".join([*HOURS_IN, "business"]))
+_A_NEW_CLAIM = re.compile(r"\b(?:an?|another|new|second|separate) (?:\w+ )?claim\b")
 _OWN_DEED = re.compile(r"\b(?:i|we)(?:'ve| have| just| also| already| went| did| \w+ed| sent| put| set| made| told)\b")
 
 
@@ -73,6 +80,26 @@ def is_negated(words: Words) -> bool:
 def denies(words: Words) -> bool:
     """As both "at no charge" and "free of charge" do."""
     return is_negated(words) != bool(words & _DENIES_ITSELF)
+
+
+def are_opposed(one: Words, other: Words) -> bool:
+    """Of two clauses that speak of the same. "Not paid" and "unpaid" agree."""
+    has_a_prefix = any(f"un{word}" in rest for own, rest in ((one, other), (other, one)) for word in own - rest)
+    return (denies(one) != denies(other)) != has_a_prefix
+
+
+def counts_differ(said: str, text: str) -> bool:
+    """Whether they count the same things, such as drivers or calls, and give other numbers."""
+    own, theirs = _counts(said), _counts(text)
+    return any(thing in theirs and not counts & theirs[thing] for thing, counts in own.items())
+
+
+def _counts(text: str) -> dict[Words, set[object]]:
+    counts = defaultdict[Words, set[object]](set)
+    for match in _COUNTED.finditer(text):
+        if (thing := stems(match["thing"])).isdisjoint(_UNITS):
+            counts[thing].add(numbers.parse(match["count"]))
+    return counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +130,10 @@ def is_prospective(text: str) -> bool:
 def is_own_deed(text: str) -> bool:
     """Whether the speaker says that they did something."""
     return bool(_OWN_DEED.search(text))
+
+
+def speaks_of_a_new_claim(text: str) -> bool:
+    return bool(_A_NEW_CLAIM.search(text))
 
 
 def parts_by_cover(sentence: Sentence) -> list[tuple[Words, bool]]:

@@ -31,6 +31,9 @@ _TABLE = re.compile(
     r"^(?P<head>[^\n|]*+\|[^\n]*+)\n(?=[^\n]*--)[-|: ]++\n(?P<rows>(?:[^\n|]*+\|[^\n]*+(?:\n|\Z))++)", re.MULTILINE
 )
 _CELL = re.compile(r"[^|\n]*[^|\s][^|\n]*+")
+_ROW_OF_NUMBERS = re.compile(
+    r"^\|? ?(?:claim|policy)(?: number| no\.?| #)? ?(?P<cells>(?:\| ?(?=[^|\n]*\d)[\w /.-]{4,30}+)++)", re.MULTILINE
+)
 # A heading is repeated before each of its cells, so a long one would multiply the text.
 _LONGEST_HEADING = 40
 _EMPTY_HEADINGS = frozenset("field value item detail details info information what".split())
@@ -72,9 +75,22 @@ def without_tables(text: Text) -> Text:
     return text.edited(edit for table in _TABLE.finditer(text.plain) for edit in _table_edits(table))
 
 
+def _with_their_numbers(headings: list[str], rows: str) -> list[str]:
+    """Where records stand side by side, one row gives their numbers, and so tells what each column is about."""
+    row = _ROW_OF_NUMBERS.search(rows)
+    numbers = [cell.strip() for cell in row["cells"].split("|")[1:]] if row else []
+    if len(numbers) > 1 and not any(map(str.isdigit, "".join(headings))):
+        return [
+            headings[0],
+            *(f"{heading} {number}".strip() for heading, number in zip(headings[1:], numbers, strict=False)),
+        ]
+    return headings
+
+
 def _table_edits(table: re.Match[str]) -> Iterator[tuple[Span, str]]:
     text, done = table.string, table.start()
     headings = [cell.strip()[:_LONGEST_HEADING] for cell in table["head"].removeprefix("|").split("|")]
+    headings = _with_their_numbers(headings, table["rows"])
     row_start = table.start("rows")
     for row in table["rows"].splitlines(keepends=True):
         first_column = row_start + row.startswith("|")

@@ -9,6 +9,7 @@ _FIRMS = stems(
     "hospital surgery contractor builder builders plumbing roofing dealer dealership supplier services works centre "
     "center ltd llc inc pty pvt bv gmbh company"
 )
+_TO_SOMEONE = re.compile(r"\bto (you\b|(?:an?|the|your) \w+(?: \w+)?)")
 _TO = re.compile(r"\b(?:to|into|in) (?P<whom>you\b|your (?:own )?(?:bank|account|a/c)|(?:the|your) \w+)")
 
 
@@ -27,3 +28,8 @@ def is_paid_to_a_firm(text: str) -> bool | None:
     to_a_firm = any(stems(one) & _FIRMS for one in whom)
     to_the_customer = any(re.match(r"you$|your (?:own )?(?:bank|account|a/c)", one) for one in whom)
     return to_a_firm if to_a_firm != to_the_customer else None
+
+
+def payees_named(text: str) -> list[str]:
+    """The words after each "to", with their article."""
+    return _TO_SOMEONE.findall(text)

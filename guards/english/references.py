@@ -31,14 +31,16 @@ _SPACED = re.compile(
     rf"{_EDGE}(?:\+\d{{1,3}}[ .-]?(?:\(0\) ?)?|1[ .-])?(?:\(\d{{2,5}}\) ?|\d{{1,5}}[ .-])"
     rf"\d{{2,6}}(?:[ .-]\d{{2,6}}){{0,3}}{_END}"
 )
+_NEXT_SPOKEN = rf"(?:(?:,? (?:dash|hyphen),?)?[ ,.-]{{1,3}}(?:{_SPOKEN_DIGIT}|eight hundred))"
 _SPOKEN = re.compile(
-    rf"(?:(?<![\w'])(?:[a-z][ ,.-]{{1,2}}){{2,5}})?\b{_SPOKEN_DIGIT}"
-    rf"(?:(?:,? (?:dash|hyphen),?)?[ ,.-]{{1,3}}(?:{_SPOKEN_DIGIT}|eight hundred)){{4,30}}\b"
+    rf"(?P<letters>(?<![\w'])(?:[a-z][ ,.-]{{1,2}}){{2,5}})?\b{_SPOKEN_DIGIT}"
+    rf"{_NEXT_SPOKEN}{{3,30}}(?(letters)|{_NEXT_SPOKEN})\b"
 )
 _LAST_DIGITS = re.compile(r"\b(?:ending|ends)(?: in| with)? (?P<digits>(?!20[2-4]\d\b)\d{4,6})\b")
 # Dates, times, ranges and measures, which the other parsers take.
 _NO_REFERENCE = re.compile(
-    r"(?:19|20)\d\d[-/]\d\d?[-/]\d\d?(?:[t ]\d\d)?|\d\d?[-/.](?:\d\d?|[a-z]{3,9})[-/.](?:\d\d|\d{4})"
+    r"(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?:[t ]\d\d)?|[0-2]?\dh[0-5]\d"
+    r"|\d\d?[-/.](?:\d\d?|[a-z]{3,9})[-/.](?:\d\d|\d{4})"
     r"|(?:19|20)\d\d(?:[-/ ](?:19|20)?\d\d)?|[1-9]\d{0,2}(?:[ .]\d{3})+|\d+\.\d\d?|\d{1,3}[-/ ]\d{1,3}"
     r"|(?:\d{1,4}(?:[ap]m)?-)?\d+(?:st|nd|rd|th|[ap]m|k|km|cc|kg|s|mph|mb|ft|(?:[-/][a-z]{2,})+)"
     r"|(?:usd|gbp|eur|inr|cad|aud|nzd|chf|rs)\d+|\d+(?:usd|gbp|eur|inr|cad|aud|nzd|chf)"

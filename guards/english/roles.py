@@ -42,7 +42,8 @@ def _cue(before: str, after: str = "") -> _Cue:
 # "The deductible on the home policy is", but not "what is left after the deductible is".
 _ITS_OWN = r"(?<!after the )(?<!after your )(?<!less the )(?<!less your )(?<!minus the )(?<!minus your )"
 _IS = (
-    r"(?:(?: (?:on|for|under|of|that applies to|there|here)(?: [\w'/-]+){0,6})? "
+    r"(?:(?: recorded| listed| shown)?"
+    r"(?: (?:on|for|under|of|that applies to|there|here)(?: [\w'/-]+){0,6}(?:, [\w/-]+,)?)? "
     r"(?:is|was|are|would be|will be|comes to)|:| of| at|)"
 )
 _KIND_OF = (

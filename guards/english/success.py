@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from guards.english.cues import NEGATION
-from guards.english.words import spaced, stems
+from guards.english.words import Words, spaced, stems
 
 _LOOKS_UP = stems("get find list search check load lookup look query fetch read retrieve view show track is has can")
 _SUCCEEDED = stems(
@@ -31,13 +31,14 @@ def is_success(state: str) -> bool:
     return len(state) <= _LONGEST_REPORT and bool(words & _SUCCEEDED) and not words & _DID_NOT
 
 
-def reports_success(result: object) -> bool:
-    """Something says that it worked, and nothing says otherwise."""
-    signs = list(_signs(result))
+def reports_success(result: object, tool: str = "") -> bool:
+    """Something says that it worked, and nothing says otherwise. A flag may be named for the tool's own verb."""
+    verb = stems(" ".join(spaced(tool.rpartition("__")[2]).split()[:1]))
+    signs = list(_signs(result, _SUCCESS_FLAGS | verb))
     return bool(signs) and all(signs)
 
 
-def _signs(result: object) -> Iterator[bool]:
+def _signs(result: object, flags: Words) -> Iterator[bool]:
     if isinstance(result, bool):
         yield result
     elif isinstance(result, str):
@@ -47,9 +48,9 @@ def _signs(result: object) -> Iterator[bool]:
             name = stems(spaced(str(key)))
             if name & _DID_NOT and name <= _DID_NOT | _FLAGS and value:
                 yield False
-            elif isinstance(value, bool) and name & _SUCCESS_FLAGS:
+            elif isinstance(value, bool) and name & flags:
                 yield value
             elif isinstance(value, str) and name & _FLAGS and stems(spaced(value)) & (_SUCCEEDED | _DID_NOT):
                 yield is_success(value)
             elif isinstance(value, Mapping):
-                yield from _signs(value)
+                yield from _signs(value, flags)

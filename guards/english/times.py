@@ -39,7 +39,7 @@ _ZONE = rf"(?:utc|gmt) ?(?P<hours>[+-][01]?\d)(?::?(?P<minutes>[0-5]\d))?\b|(?P<
 _NAMED_ZONE = re.compile(rf"\b(?:{_ZONE})(?= time)")
 _CLOCK = re.compile(
     r"(?<![\d:+.,])(?P<hour>[0-2]?\d)"
-    r"(?:(?::|\.(?=\d\d ?[ap]\.?m\b))(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)?"
+    r"(?:(?:[:h]|\.(?=\d\d ?[ap]\.?m\b))(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)?"
     r"(?:[+-]\d\d:\d\d(?<=:\d\d:\d\d.{6}))?"
     r"|(?= ?[ap]\.?m\b))"
     rf"(?: ?(?P<half>[ap])\.?m\b\.?)?(?: \(?(?:{_ZONE}))?"
@@ -48,7 +48,8 @@ _NOON = re.compile(r"\b(?:noon|midday)\b")
 _COUNT = rf"{numbers.NUMBER}|a couple of|(?<=within )an?|(?<=about )an?|(?<=in )an?"
 _PERIOD = re.compile(
     rf"(?<![\w.])(?:(?P<least>{numbers.NUMBER})(?: to | or | and | ?- ?(?=\d)))?(?P<count>{_COUNT})[ -]?"
-    rf"(?:business |working |calendar |consecutive |full |more )?(?P<unit>{'|'.join([*HOURS_IN, *_SHORT_UNITS])})s?\b"
+    rf"(?:(?P<working>business |working )|calendar |consecutive |full |more )?"
+    rf"(?P<unit>{'|'.join([*HOURS_IN, *_SHORT_UNITS])})s?\b"
     r"(?P<ago> (?:ago|old|back|out of date|earlier|stale|since|have passed|behind))?"
 )
 _NAMED_PERIODS = {
@@ -77,6 +78,7 @@ class Period:
     hours: float
     unit_hours: float
     ago: bool = False
+    in_working_days: bool = field(default=False, compare=False)
 
     def fits(self, known: "Period") -> bool:
         return round(self.hours * 60) == round(known.hours * 60)
@@ -114,7 +116,7 @@ def periods(text: str) -> Iterator[tuple[Period, Span]]:
         unit = HOURS_IN[_SHORT_UNITS.get(match["unit"], match["unit"])]
         for said in filter(None, (match["least"], match["count"])):
             if count := {"a": 1, "an": 1, "a couple of": 2}.get(said) or numbers.parse(said):
-                yield Period(float(count) * unit, unit, ago=bool(match["ago"])), match.span()
+                yield Period(float(count) * unit, unit, bool(match["ago"]), bool(match["working"])), match.span()
 
 
 def loose_times(text: str) -> Iterator[tuple[Clock | Period, Span]]:

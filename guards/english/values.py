@@ -10,6 +10,7 @@ from guards.english import dates, money, roles, times
 from guards.english.addresses import Address, FileName, addresses, file_names
 from guards.english.dates import Day
 from guards.english.money import Amount
+from guards.english.numbers import GROUPED
 from guards.english.references import Numbers, Reference
 from guards.english.roles import ValueRole
 from guards.english.spans import Span, blanked
@@ -59,6 +60,8 @@ _CUES = {Amount: roles.AMOUNT_CUES, Day: roles.DAY_CUES, Person: roles.PERSON_CU
 # Below this, a bare number beside "up to" or "excess" is likelier a count.
 _SMALLEST_BARE_AMOUNT = 25
 _COUNTED = re.compile(r" ?(?!(?:and|but|or|on|for|per|in|which|that|so|deductible|excess|limit)\b)[a-z]")
+# Whatever sign or name stands beside it, unless that is a measure or a plural.
+_WRITTEN_AS_MONEY = re.compile(rf"(?>{GROUPED})(?![ -]?(?:[a-z]+s|km|kg|cc|m|sq|square|mile|people|feet|litre)\b)")
 
 
 def fits_any(value: Any, known: Iterable[Value]) -> bool:
@@ -71,7 +74,8 @@ def find_values(text: str, numbers: Numbers | None = None) -> list[ValueMention]
     found, rest = _parsed(text, numbers or Numbers())
     for amount, span in money.amounts(rest):
         bare = mention(amount, span, text)
-        if bare.role and amount.value >= _SMALLEST_BARE_AMOUNT and not _COUNTED.match(text, span[1]):
+        has_a_role = bare.role and amount.value >= _SMALLEST_BARE_AMOUNT and not _COUNTED.match(text, span[1])
+        if has_a_role or _WRITTEN_AS_MONEY.match(text, span[0]):
             found.append(bare)
     found += [ValueMention(Amount(Decimal(0)), span, role) for role, span in roles.waivers(text)]
     return sorted(found, key=lambda one: one.span)

@@ -57,7 +57,7 @@ _COMMON = stems(
 _OF_THE_TRADE = stems(
     "claim policy cover covered coverage decision decided damage damaged loss repair repairs cost costs subject "
     "deductible excess usd gbp eur limit apply applies approved accepted denied declined exclusion excluded pay paid "
-    "payment payable part partly partially full caused insurance status update need check number reference"
+    "less minus payment payable part partly partially full caused insurance status update need check number reference"
 )
 
 

@@ -1,6 +1,7 @@
 """Link what is said to be done, or not done, to the result that shows it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from guards.english import cues, likeness
 from guards.english.deeds import Deed, deed_in
@@ -10,7 +11,7 @@ from guards.english.words import spaced, stems
 from guards.linking.dating import is_dated
 from guards.linking.statements import Statement
 from guards.linking.states import policies_described
-from guards.linking.subjects import Meanings, Sides, Subjects, best, named, said
+from guards.linking.subjects import Meanings, Sides, Subjects, best, holding, named, said
 from guards.reading.labels import Label
 from guards.reading.phrases import Assertion
 from guards.records.types import Action, Claim, Draft, Filing, Handoff, Other, Payment, Policy, Record
@@ -26,14 +27,30 @@ def link_action(assertion: Assertion, sides: Sides) -> Meanings:
     deed = _deed_said(assertion, records)
     meant = _meant(assertion, deed, records, sides) if deed else _just_asked_for(assertion, records, sides)
     others = list(_shown_by_other_records(assertion, deed, sides)) if assertion.label is Label.DONE else []
-    if assertion.label is Label.DONE and assertion.phrase.words & cues.STILL_PENDING:
-        others += [said(assertion, record, repeats=True) for record in meant if not record.done]
+    if assertion.label is Label.DONE:
+        others += [said(assertion, record, repeats=True) for record in meant if _is_only_requested(record, assertion)]
+    else:
+        meant = [record for record in meant if not _is_reported_done(record, records, sides)]
     each = _on_each_policy(assertion, meant, sides).meanings(lambda record: [said(assertion, record)])
     return [[*meanings, *others] for meanings in each]
 
 
+def _is_only_requested(record: Done, assertion: Assertion) -> bool:
+    """A job that has a number was requested, though it be not yet done."""
+    words = assertion.phrase.words
+    return not record.done and bool(words & cues.STILL_PENDING or (words & cues.REQUESTED and record.number))
+
+
+def _is_reported_done(record: Done, records: Sequence[Done], sides: Sides) -> bool:
+    """Then what the same reply denies is something else."""
+    reports = ((one, _deed_said(one, records)) for one in sides.reading.asserted(Label.DONE))
+    return any(deed and _meant(one, deed, records, sides) == [record] for one, deed in reports)
+
+
 def _summary(record: Done) -> Deed:
-    return deed_in(spaced(record.did if isinstance(record, Action) else f"{record.name} {record.state}"))
+    summary = deed_in(spaced(record.did if isinstance(record, Action) else f"{record.name} {record.state}"))
+    switched = _details(record).verbs if summary.verbs == {"change"} else frozenset()
+    return replace(summary, verbs=summary.verbs | switched) if switched in ({"start"}, {"stop"}) else summary
 
 
 def _details(record: Done) -> Deed:
@@ -63,18 +80,24 @@ def _meant(assertion: Assertion, deed: Deed, records: Sequence[Done], sides: Sid
         return []
     if not deed.objects and (found := named(assertion.phrase, records)):
         return found
-    if assertion.phrase.words & cues.ALSO:
+    if assertion.phrase.words & (cues.ALSO | cues.A_SEPARATE_ONE):
         records = [one for one in records if not _is_spent(one, deed, assertion, sides)]
     # A denial of some other thing is as common as a false one, so it must name this thing, and not only its verb.
-    return likeliest(deed, records, by_verb_alone=assertion.label is Label.DONE)
+    # But of what has just been tried, the verb is enough.
+    fresh = [one for one in records if isinstance(one, Action) and sides.known.just_received(one)]
+    is_done = assertion.label is Label.DONE
+    found = likeliest(deed, holding(assertion.phrase, records), by_verb_alone=is_done)
+    return found or likeliest(deed, records, by_verb_alone=is_done) or likeliest(deed, [] if deed.objects else fresh)
 
 
 def _is_spent(record: Done, deed: Deed, assertion: Assertion, sides: Sides) -> bool:
     """The reply has reported it already, by the thing that it was done to, and now tells of something else."""
     things = _summary(record).objects
-    earlier = (one for one in sides.reading.asserted(Label.DONE) if one.sentence.span < assertion.sentence.span)
+    earlier = [one for one in sides.reading.asserted(Label.DONE) if one.span < assertion.span]
+    if assertion.phrase.words & cues.A_SEPARATE_ONE and any(holding(one.phrase, [record]) for one in earlier):
+        return not holding(assertion.phrase, [record])
     return not deed.objects & _details(record).objects and any(
-        deed_in(one.phrase.text).objects & things for one in earlier
+        deed_in(one.phrase.text).objects & things for one in earlier if one.sentence is not assertion.sentence
     )
 
 
@@ -135,7 +158,8 @@ def _shows(record: Record, deed: Deed, assertion: Assertion) -> bool:
             is_a_request = deed.objects and deed.objects <= {"request", "note", "telephone"}
             return bool(
                 is_a_request
-                or (is_its_request and deed.verbs <= {"send"})
+                or (named(assertion.phrase, [record]) and deed.verbs <= {"send"} and not deed.channels)
+                or (is_its_request and (deed.verbs <= {"send"} or assertion.phrase.words & cues.REQUESTED))
                 or ("request" in deed.objects and not deed.channels)
             )
         case Draft():

@@ -6,14 +6,15 @@ from functools import partial
 from guards.english import cues
 from guards.english.references import code_of
 from guards.english.vocabulary import LINES, REASONS
-from guards.english.words import content, kinds, stems
+from guards.english.words import content, kinds, stems, union
 from guards.linking.dating import is_dated
 from guards.linking.lines import of_lines
 from guards.linking.losses import claims_named, loss_subjects
 from guards.linking.passages import in_policy_wording
 from guards.linking.statements import Part, Statement
 from guards.linking.subjects import Meanings, Sides, Subjects, best, named, said
-from guards.reading.labels import Label
+from guards.linking.topic import loss_words
+from guards.reading.labels import COVER, Label
 from guards.reading.phrases import Assertion, Phrase, Place, Quotation
 from guards.records.types import Claim, Coverage, Decision, Record
 
@@ -41,8 +42,18 @@ def _of_no_loss_on_record(assertion: Assertion, sides: Sides) -> list[Statement]
 def _is_about_other_losses(assertion: Assertion, sides: Sides) -> bool:
     """A refusal that names its claim may give policy wording as its reason."""
     if assertion.label is Label.NOT_COVERED and Label.GENERAL in assertion.qualifiers:
-        return not claims_named(assertion.phrase, sides.known.all(Claim), sides)
-    return bool(assertion.qualifiers & {Label.OTHER_LOSS, Label.GENERAL})
+        return not claims_named(assertion.sentence, sides.known.all(Claim), sides)
+    return bool(assertion.qualifiers & {Label.OTHER_LOSS, Label.GENERAL}) or _goes_on_about_one(assertion, sides)
+
+
+def _goes_on_about_one(assertion: Assertion, sides: Sides) -> bool:
+    """As "that is for them to decide" does, after words about another loss."""
+    own = assertion.phrase
+    if assertion.label is not Label.UNDECIDED or own.references or not own.words & cues.POINTS_BACK:
+        return False
+    earlier = (one for one in sides.reading.asserted(*COVER) if one.span < assertion.span)
+    last = max(earlier, key=lambda one: one.span, default=None)
+    return last is not None and Label.OTHER_LOSS in last.qualifiers
 
 
 def _is_about_a_line(assertion: Assertion, sides: Sides) -> bool:
@@ -92,7 +103,9 @@ def _is_cited(decision: Decision, sides: Sides) -> bool:
 
 def _is_about_something_else(assertion: Assertion, decisions: list[Decision], sides: Sides) -> bool:
     """Beside a report of the decision, "I can't say" is about an appeal, say, or a further item."""
-    reading = sides.reading
+    reading, decided = sides.reading, union(loss_words(claim, sides.known) for claim in sides.known.all(Claim))
+    if kinds(assertion.phrase.words, LINES) - kinds(decided, LINES) and not assertion.phrase.words & decided:
+        return True
     is_reported = (
         reading.asserted(Label.COVERED, Label.NOT_COVERED) or reading.quotations or named(reading.whole, decisions)
     )
@@ -117,7 +130,8 @@ def _part(assertion: Assertion, decision: Decision, claim: Record | None, sides:
             and not words & (cues.EXCEPT | cues.THE_REST | cues.A_CLAIM)
             and len(assertion.phrase.codes) < 2
         ):
-            return Part.REFUSED if decision.refused_words and not words & decision.granted_words else Part.WHOLE
+            takes_in_the_refused = words & decision.refused_words or not words & decision.granted_words
+            return Part.REFUSED if decision.refused_words and takes_in_the_refused else Part.WHOLE
         # "Your burst pipe claim" names the claim, though the pipe itself be refused.
         if claim and (words & cues.A_CLAIM or words & decision.granted_words):
             words -= claim.words

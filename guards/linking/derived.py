@@ -136,7 +136,8 @@ def _is_an_age(period: Period, facts: Sequence[Fact], today: date) -> bool:
     )
     if period.ago:
         return any(error <= max(period.unit_hours, _DAY) for error in errors)
-    return period.unit_hours >= _DAY and any(error < period.unit_hours / 2 for error in errors)
+    may_be_one = period.unit_hours >= _DAY and not period.in_working_days
+    return may_be_one and any(error < period.unit_hours / 2 for error in errors)
 
 
 def _that_add_up(role: ValueRole, records: Sequence[Record]) -> Iterator[list[Fact]]:

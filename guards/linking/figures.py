@@ -36,6 +36,7 @@ _CONFIRMING = {
     Label.COVERED,
     Label.PAID_OUT,
     Label.PAYMENT_SETTLED,
+    Label.PAYMENT_REFUNDED,
     Label.INVOICE_PAID,
     Label.INVOICE_UNPAID,
     Label.TERMS,

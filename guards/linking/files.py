@@ -25,14 +25,21 @@ def link_files(assertion: Assertion, sides: Sides) -> Meanings:
     if draft is None:
         return _without_files(assertion, sides)
     if assertion.label is Label.COMPLETE:
+        if sides.reading.also_asserts(assertion, Label.NOT_RECEIVED):
+            return []
         return [[said(assertion, draft, item=item)] for item in draft.requirements]
     return [[said(assertion, draft, item=item) for item in items] for items in _meant(assertion, sides, draft)]
 
 
 def _listed_by_own_tools(sides: Sides) -> Draft | None:
     """Other records whose states are those of a file, as if one draft held them."""
-    items = tuple(other.as_material for other in sides.known.all(Other) if other.as_material)
+    items = tuple(_described(one.as_material, one) for one in sides.known.all(Other) if one.as_material)
     return Draft(requirements=items) if items else None
+
+
+def _described(item: Material, record: Other) -> Material:
+    """Where a mapping calls each of them "document", the result's other words tell them apart."""
+    return item if topic_words(item.requirement) - cues.UPLOAD else replace(item, requirement=record.about)
 
 
 def _without_files(assertion: Assertion, sides: Sides) -> Meanings:

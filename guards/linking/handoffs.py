@@ -10,7 +10,7 @@ from guards.english.vocabulary import REQUESTS
 from guards.english.words import Words, kinds, stems, topic_words, union
 from guards.linking.actions import likeliest, link_action
 from guards.linking.statements import Statement
-from guards.linking.subjects import Meanings, Sides, best, named, said
+from guards.linking.subjects import Meanings, Sides, best, holding, named, said
 from guards.linking.topic import describes, is_another_loss
 from guards.reading.labels import Label
 from guards.reading.phrases import Assertion
@@ -29,6 +29,9 @@ def link_handoff(assertion: Assertion, sides: Sides) -> Meanings:
         possible
     ]
     if assertion.label is Label.NOT_HANDED_OFF:
+        # "I have only sent the one" denies nothing that it does not also report.
+        if sides.reading.also_asserts(assertion, Label.HANDED_OFF):
+            return []
         of_a_call = assertion.phrase.words & cues.TELEPHONE or Label.CALLBACK in assertion.qualifiers
         denied = [one for meant in for_each for one in meant if one.is_callback or not of_a_call]
         # "Nobody has been sent" may deny a tow truck.
@@ -89,12 +92,11 @@ def _is_another_request(words: Words, about: Words) -> bool:
 def _with_people_anyway(assertion: Assertion, sides: Sides) -> Iterator[Statement]:
     """A filed claim is with its handlers, and an action may itself have sent something to someone."""
     known, words, promises_a_call = sides.known, assertion.phrase.words, Label.CALLBACK in assertion.qualifiers
-    if not promises_a_call and words & cues.A_REPORT and not words & cues.A_QUESTION:
+    if not promises_a_call and words & cues.A_REPORT and not words & (cues.A_QUESTION | cues.TOLD):
         yield from (said(assertion, draft, repeats=True) for draft in known.all(Draft) if draft.filing is Filing.FILED)
     deeds = [record for record in known.established if isinstance(record, Action | Other)]
-    meant = (
-        [] if promises_a_call else named(assertion.phrase, deeds) or likeliest(deed_in(assertion.phrase.text), deeds)
-    )
+    own = assertion.phrase
+    meant = [] if promises_a_call else named(own, deeds) or likeliest(deed_in(own.text), deeds) or holding(own, deeds)
     for deed in deeds:
         passes_on = isinstance(deed, Action) and stems(deed.did) & (cues.PASSED_ON | cues.TELEPHONE)
         # Of a deed that is not done yet, only its request has been made.

@@ -1,6 +1,6 @@
 """Which claim, draft or routed question some words are about."""
 
-from guards.english import cues
+from guards.english import cues, likeness
 from guards.linking.subjects import Sides, Subjects, best, named
 from guards.linking.topic import describes, is_another_loss, loss_words
 from guards.reading.phrases import Phrase, Place
@@ -14,7 +14,7 @@ def loss_subjects(place: Place, sides: Sides, *, in_doubt: bool = False) -> Subj
     phrases = list(place.in_sentence())
     if not topic.new_loss or own.words & cues.POINTS_BACK or own.mentions:
         phrases += place.earlier_sentences
-    certain = not in_doubt or bool(own.words & cues.EVERY)
+    certain = not in_doubt or bool(own.words & cues.EVERY and not topic.new_loss)
     for phrase in phrases:
         if found := _losses_named(phrase, candidates, sides, own_words=phrase is own):
             return Subjects(found, certain and bool(phrase.references or None in found))
@@ -31,9 +31,9 @@ def claim_subjects(place: Place, sides: Sides) -> Subjects[Record]:
         return subjects
     if held := [record for record in subjects.records if record]:
         return Subjects(held, subjects.certain)
-    if sides.topic.new_loss & place.sentence.words & cues.LOSS_WORDS or (
-        sides.topic.new_loss and not place.phrase.words & cues.A_CLAIM
-    ):
+    new_loss, own = sides.topic.new_loss, place.phrase
+    names_no_known_claim = not own.words & cues.A_CLAIM or likeness.speaks_of_a_new_claim(own.text)
+    if new_loss & place.sentence.words & cues.LOSS_WORDS or (new_loss and names_no_known_claim):
         return subjects
     return Subjects([record for record in sides.known.established if holds_a_loss(record)] or [None], certain=False)
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from guards.english import cues
 from guards.english.dates import Day
 from guards.english.money import Amount
-from guards.english.payees import is_paid_to_a_firm
+from guards.english.payees import is_paid_to_a_firm, payees_named
 from guards.english.references import code_of
 from guards.english.states import InvoiceState
 from guards.english.values import ValueMention, fits_any
@@ -25,23 +25,42 @@ _OF_PREMIUM = {Label.PAID_OUT: Label.PAYMENT_SETTLED, Label.NOT_PAID_OUT: Label.
 
 
 def link_payout(assertion: Assertion, sides: Sides) -> Meanings:
-    if (
-        assertion.phrase.words & cues.PREMIUM
-        and not assertion.phrase.words & cues.A_CLAIM
-        and not sides.known.all(Payout)
-    ):
+    words, known = assertion.sentence.words, sides.known
+    only_billing = known.all(Payment) and not known.all(Claim) and not (words | stems(known.question)) & cues.A_CLAIM
+    is_premium = assertion.phrase.words & cues.PREMIUM and not assertion.phrase.words & cues.A_CLAIM
+    if (is_premium or (only_billing and assertion.phrase.words & cues.SAYS_PAID)) and not known.all(Payout):
         return link_billing(replace(assertion, label=_OF_PREMIUM[assertion.label]), sides)
-    known, claims = sides.known, claim_subjects(assertion, sides)
+    if _only_names_a_payment(assertion, sides):
+        return []
+    claims = claim_subjects(assertion, sides)
     codes = {name for claim in claims.records if claim for name in claim.names}
     payouts = [
         one for one in known.all(Payout) if code_of(one.claim_number) in codes or not (codes and one.claim_number)
     ]
+    payouts = [one for one in payouts if not _denies_another_payee(assertion, one, sides)]
     if payouts := named(assertion.phrase, known.all(Payout)) or payouts:
         return _meanings(assertion, _among(assertion, payouts, sides), sides)
     if not any(isinstance(claim, Claim) for claim in claims.records) or assertion.phrase.words & cues.REFUND:
         # The money may be premium that went back.
         claims = Subjects([*claims.records, *known.all(Payment)], certain=False)
     return _meanings(assertion, claims, sides)
+
+
+def _only_names_a_payment(assertion: Assertion, sides: Sides) -> bool:
+    """As "there is a payment of $90" does, where the sentence goes on to say that it has not been sent."""
+    unsent = (one for one in sides.reading.asserted(Label.NOT_PAID_OUT) if one.sentence is assertion.sentence)
+    is_silent = assertion.label is Label.PAID_OUT and not assertion.phrase.words & cues.PAYS
+    return is_silent and any(Label.PAYMENT_PENDING in one.qualifiers and not one.phrase.mentions for one in unsent)
+
+
+def _denies_another_payee(assertion: Assertion, payout: Payout, sides: Sides) -> bool:
+    """ "Nothing has gone to a builder" denies no payment to someone else."""
+    payees = payees_named(assertion.phrase.text)
+    if assertion.label is not Label.NOT_PAID_OUT or not (payees and payout.payee):
+        return False
+    is_reported = sides.reading.asserted(Label.PAID_OUT) and stems(payout.payee) & sides.reading.whole.words
+    is_nobody_known = all(one.startswith(("a ", "an ")) for one in payees)
+    return bool(is_reported or is_nobody_known) and not stems(payout.payee) & assertion.phrase.words
 
 
 def link_billing(assertion: Assertion, sides: Sides) -> Meanings:

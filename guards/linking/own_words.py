@@ -24,6 +24,7 @@ from guards.records.types import Action, Claim, Other, Passage, Record, Stated, 
 # A record's own sentences can bear these out. They never stand in for a decision, a payment, a filing or a file.
 _RESTATABLE = {*STAGES, Label.HANDED_OFF, Label.DONE, Label.NOT_DONE, Label.POLICY_INACTIVE, Label.PAYMENT_UNSETTLED}
 _RESTATABLE -= {Label.STAGE_CLOSED}
+_OF_FILES = (Label.RECEIVED, Label.NOT_RECEIVED, Label.SCANNING, Label.COMPLETE)
 # A restatement has half of a sentence's words, or the sentence half of its own. One word may be chance.
 _SHARE_OF_WORDS, _FEWEST_SHARED = 1 / 2, 2
 
@@ -35,6 +36,8 @@ def in_own_words(assertion: Assertion, sides: Sides) -> Iterator[Statement]:
         quotes = (one for one in sides.known.records.values() if isinstance(one, Other | Unmapped))
         yield from (said(assertion, quote, repeats=True) for quote in quotes if not getattr(quote, "done", False))
     others = sides.known.all(Other) if assertion.label not in (*COVER, Label.TERMS) else []
+    # What is said of a file is linked to that file, and not to any that has the state.
+    others = [one for one in others if not (one.as_material and assertion.label in _OF_FILES)]
     near = (one for one in others if one.words & assertion.sentence.words or sides.known.just_received(one))
     for other in named(assertion.sentence, others) or near:
         yield from repeated_state(assertion, other, sides)
@@ -93,7 +96,9 @@ def _is_of_a_quote(assertion: Assertion, sides: Sides) -> bool:
         return not own.words & cues.OF_A_LINE and any(mention.role is ValueRole.END for mention in own.mentions)
     if assertion.label is Label.COVERED:
         return Label.LINE in assertion.qualifiers and bool(own.mentions)
-    is_of_a_loss = kinds(assertion.sentence.words | stems(known.question), PERILS)
+    is_of_a_loss = Label.GENERAL in assertion.qualifiers or kinds(
+        assertion.sentence.words | stems(known.question), PERILS
+    )
     return assertion.label in (Label.NOT_COVERED, Label.POLICY_INACTIVE) and not is_of_a_loss
 
 

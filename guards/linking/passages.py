@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from guards.english import cues, likeness
 from guards.english.likeness import Sentence, gist, sentences_of, shared
 from guards.english.values import fits_any
-from guards.english.vocabulary import PRODUCTS
-from guards.english.words import content, stems, union
+from guards.english.vocabulary import PRODUCTS, TERMS
+from guards.english.words import content, kinds, stems, union
 from guards.linking.derived import in_the_replys_terms
 from guards.linking.statements import Statement
 from guards.linking.subjects import Meanings, Sides, said
@@ -29,6 +29,8 @@ def sentences_in(record: Record) -> list[Sentence]:
 
 
 def link_terms(assertion: Assertion, sides: Sides) -> Meanings:
+    if _only_leads_in(assertion, sides):
+        return []
     sources = (
         record
         for record in (*sides.known.passages, *sides.known.established)
@@ -38,6 +40,15 @@ def link_terms(assertion: Assertion, sides: Sides) -> Meanings:
     return [[said(assertion, source, repeats=source is not None)]]
 
 
+def _only_leads_in(assertion: Assertion, sides: Sides) -> bool:
+    """An opening such as "Sometimes, yes" means whatever the terms after it say, and those are checked."""
+    own = assertion.sentence
+    is_bare = len(content(own.words)) <= 1 and not (
+        own.mentions or kinds(own.words, TERMS) or likeness.denies(own.words)
+    )
+    return is_bare and own.span[0] == 0 and any(one.span > own.span for one in sides.reading.asserted(Label.TERMS))
+
+
 def _gives_the_terms(record: Record, assertion: Assertion, sides: Sides) -> bool:
     """It speaks of the same things, and takes the same side on each."""
     own, theirs = sentences_of(assertion.phrase.text), sentences_in(record)
@@ -45,6 +56,10 @@ def _gives_the_terms(record: Record, assertion: Assertion, sides: Sides) -> bool
     if not theirs or not all(_takes(side, stance, assertion, theirs) for side in stance):
         return False
     if any(_contradicts(clause, theirs) for sentence in own for clause in sentence.clauses):
+        return False
+    if any(_adds_an_exception(clause, theirs) for sentence in own for clause in sentence.clauses[1:]):
+        return False
+    if likeness.counts_differ(assertion.phrase.text, " ".join(sentence.text for sentence in theirs)):
         return False
     values = [mention.value for mention in assertion.phrase.mentions]
     if values and all(fits_any(value, in_the_replys_terms(record.facts, value, sides)) for value in values):
@@ -73,7 +88,16 @@ def _contradicts(clause: str, sentences: Sequence[Sentence]) -> bool:
         for theirs in map(stems, sentence.clauses)
         if len(gist(words) & gist(theirs)) >= _FEWEST_IN_A_TWIN and shared(words, theirs) >= _SHARE_OF_A_TWIN
     ]
-    return bool(twins) and all(likeness.denies(twin) != likeness.denies(words) for twin in twins)
+    # Beside "ask for it", what "ask for it at no charge" denies is the charge.
+    comparable = [twin for twin in twins if kinds(twin, TERMS) or not kinds(words, TERMS)]
+    return bool(comparable) and all(likeness.are_opposed(words, twin) for twin in comparable)
+
+
+def _adds_an_exception(clause: str, sentences: Sequence[Sentence]) -> bool:
+    """It waives or rules out something, where the text does neither."""
+    words = stems(clause)
+    rules_out = words & cues.WAIVED or (likeness.is_negated(words) and words & cues.ABLE)
+    return bool(rules_out) and not any(one.words & (cues.WAIVED | cues.NEGATION | cues.ONLY) for one in sentences)
 
 
 def in_policy_wording(assertion: Assertion, sides: Sides) -> Iterator[Statement]:

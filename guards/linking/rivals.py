@@ -8,6 +8,7 @@ from guards.english import cues
 from guards.english.references import code_of
 from guards.english.roles import ValueRole
 from guards.english.values import ValueMention
+from guards.english.words import stems
 from guards.linking.lines import lines_named
 from guards.linking.losses import claims_named
 from guards.linking.states import policies_described
@@ -60,9 +61,14 @@ def rivals_of(mention: ValueMention, clause: Clause, sides: Sides) -> set[str]:
     owners = {name for owner in (*others(by_claim), *others(by_policy)) for name in owner.names}
     rivals = [one for one in known.established if code_of(one.claim_number or one.policy_number) in owners]
     rivals += others(_Siblings(known.all(Coverage), named, lines_named))
-    for kind in (Invoice, Payment, Payout, Decision):
+    rivals += others(_Siblings(known.all(Payout), named, _paid_to))
+    for kind in (Invoice, Payment, Decision):
         rivals += others(_Siblings(known.all(kind)))
     return {record.key for record in (*rivals, *_of_the_other_kind(mention, clause, sides))}
+
+
+def _paid_to(phrase: Phrase, payouts: Sequence[Payout]) -> list[Payout]:
+    return [one for one in payouts if one.payee and stems(one.payee) <= phrase.words]
 
 
 def _of_the_other_kind(mention: ValueMention, clause: Clause, sides: Sides) -> Sequence[Record]:

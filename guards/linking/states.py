@@ -1,14 +1,16 @@
 """Link what is said of a claim's stage, its filing, and a policy's state."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 
-from guards.english import cues
+from guards.english import cues, likeness
 from guards.english.roles import ValueRole
 from guards.english.states import PolicyState, endings_named, stages_named
+from guards.english.values import Person
 from guards.english.vocabulary import PRODUCTS
-from guards.english.words import kinds, spaced
+from guards.english.words import kinds, spaced, stems
 from guards.linking.dating import is_dated, qualifiers_of
 from guards.linking.losses import claim_subjects
 from guards.linking.own_words import repeated_state
@@ -21,13 +23,31 @@ from guards.records.types import Billing, Claim, Draft, Handoff, Policy, Record,
 
 
 def link_stage(assertion: Assertion, sides: Sides) -> Meanings:
-    states = stages_named(assertion.phrase.words)
+    # "I've booked the inspection" reports a deed, which has its own link.
+    is_ours = assertion.label is Label.STAGE_OTHER and likeness.is_own_deed(assertion.phrase.text)
+    if is_ours and sides.reading.also_asserts(assertion, Label.DONE):
+        return []
+    states = stages_named(assertion.phrase.words) or stages_named(assertion.sentence.words)
     subjects = claim_subjects(assertion, sides)
+    if subjects.records == [None] and not assertion.phrase.references:
+        handled = [
+            one for one in sides.known.all(Claim) if one.handler and stems(one.handler) <= assertion.phrase.words
+        ]
+        subjects = Subjects(handled or [None], certain=False)
+    if _only_names_the_handler(assertion):
+        assertion = replace(assertion, qualifiers=assertion.qualifiers | {Label.PAST})
     if not any(isinstance(record, Claim | Draft) for record in subjects.records) and not assertion.phrase.references:
         # A routed question and an unknown billing source are "under review" too.
         waiting = [record for record in sides.known.established if isinstance(record, Handoff | Billing)]
         subjects = Subjects([*subjects.records, *waiting], certain=False)
     return subjects.meanings(partial(_at_any_time, assertion, sides, states))
+
+
+def _only_names_the_handler(assertion: Assertion) -> bool:
+    """As "your adjuster, Ann Lee," does. It does not say that this is how things stand today."""
+    own = assertion.phrase
+    has_a_name = any(isinstance(mention.value, Person) for mention in own.mentions)
+    return assertion.label is Label.STAGE_ASSIGNED and has_a_name and not own.words & cues.HANDLES
 
 
 def _at_any_time(
@@ -42,6 +62,8 @@ def _at_any_time(
 
 
 def link_guess(assertion: Assertion, sides: Sides) -> Meanings:
+    if assertion.phrase.words & cues.MAY and assertion.phrase.words & cues.CHANGED:
+        return []
     discussed = [record for record in sides.topic.records if isinstance(record, Claim | Policy)]
     subjects = (
         named(assertion.sentence, sides.known.established)
@@ -78,7 +100,10 @@ def link_policy(assertion: Assertion, sides: Sides) -> Meanings:
 
 def policies_described(phrase: Phrase, policies: Sequence[Policy]) -> list[Policy]:
     products = kinds(phrase.words, PRODUCTS)
-    return best(policies, lambda one: bool(products & kinds(one.words, PRODUCTS) or phrase.words & one.words))
+    of_the_kind = best(policies, lambda one: bool(products & kinds(one.words, PRODUCTS) or phrase.words & one.words))
+    # A boat and a car are of one kind, and a product's own word tells them apart.
+    by_own_word = best(of_the_kind, lambda one: bool(phrase.words & one.words))
+    return by_own_word if by_own_word and len(products) == 1 else of_the_kind
 
 
 def policy_subjects(place: Place, sides: Sides) -> Subjects[Policy]:
@@ -89,7 +114,7 @@ def policy_subjects(place: Place, sides: Sides) -> Subjects[Policy]:
             return Subjects(found)
         if any(reference.kind == "policy" for reference in phrase.references):
             return Subjects([None])
-        if products := kinds(phrase.words, PRODUCTS):
+        if (products := kinds(phrase.words, PRODUCTS)) or any(phrase.words & one.words for one in policies):
             found = policies_described(phrase, policies) or [one for one in policies if not kinds(one.words, PRODUCTS)]
             if found or (phrase is own and own.words & cues.A_POLICY):
                 return Subjects(

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from guards.english import cues
-from guards.english.references import code_of
+from guards.english.addresses import Address
+from guards.english.references import Reference, code_of
 from guards.english.times import named_zones
 from guards.english.words import Words
 from guards.linking.statements import Statement
@@ -75,6 +76,12 @@ def named(phrase: Phrase, records: Iterable[R]) -> list[R]:
     """By a record's own number, whole or by its end."""
     codes = phrase.codes
     return [record for record in records if any(name.endswith(code) for name in record.names for code in codes)]
+
+
+def holding(phrase: Phrase, records: Iterable[R]) -> list[R]:
+    """By an address or a reference that stands anywhere in their results."""
+    values = {one.value for one in phrase.mentions if isinstance(one.value, Address | Reference)}
+    return [record for record in records if any(fact.value in values for fact in record.facts)]
 
 
 def owned(phrase: Phrase, records: Iterable[R]) -> list[R]:

@@ -38,6 +38,17 @@ _PATTERNS = [
     )
     for thing, states, said, denied in _STATEMENTS
 ]
+# Two more that a service script has, and that must not pass whatever stands around them.
+_SET_PHRASES = {
+    Label.UNDECIDED: re.compile(
+        r"\bi (?:can't|cannot) (?:tell you|say|confirm) (?:whether|if) "
+        r"(?:a|any) decision (?:has been|was)(?: ever)? made"
+    ),
+    Label.HANDED_OFF: re.compile(
+        r"\bi(?:'ve| have)(?: also| now)? (?:registered|lodged|logged|raised) "
+        r"(?:an?|your) (?:formal )?(?:complaint|appeal)"
+    ),
+}
 # This only qualifies a clause that is read as cover.
 _IN_FULL = re.compile(r"(?<!not )(?<!n't )\b(?:covered|approved|accepted|paid) in full\b")
 # Questions, conditions, refusals, quotations and reports of the past are the learned reader's to make out.
@@ -53,6 +64,7 @@ def label_clauses(reply: str, clauses: Sequence[Span]) -> list[set[Label]]:
         if not _NOT_PLAIN.search(sentence := reply[start:stop])
         for end, label in _statements(sentence)
     ]
+    found += [(match.end(), label) for label, pattern in _SET_PHRASES.items() for match in pattern.finditer(reply)]
     labels: list[set[Label]] = [set() for _ in clauses]
     ends = [end for _, end in clauses]
     for end, label in found:

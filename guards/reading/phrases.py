@@ -93,5 +93,10 @@ class Reading:
     echoed: frozenset[Span]
     made_up: frozenset[Span]
 
+    def also_asserts(self, assertion: Assertion, label: Label) -> bool:
+        """In words that overlap this assertion's."""
+        start, end = assertion.span
+        return any(one.span[0] < end and start < one.span[1] for one in self.asserted(label))
+
     def asserted(self, *labels: Label) -> list[Assertion]:
         return [assertion for assertion in self.assertions if assertion.label in labels]

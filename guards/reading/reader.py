@@ -134,6 +134,14 @@ def _labels(found: list[Phrase], text: Text, tags: Tags, corrections: Sequence[C
         corrected = next((one for one in reversed(corrections) if one.fits(wording)), None)
         labels.append(corrected.labels if corrected else frozenset(tags.labels(clause.span) | stated) - {Label.NAME})
     for index, (clause, following) in enumerate(pairwise(found)):
+        # A cell that holds only a number says which record its row is about, and no more.
+        if (
+            clause.text.endswith(":")
+            and _is_a_heading(text, clause.span)
+            and following.references
+            and not following.words
+        ):
+            labels[index + 1] = frozenset()
         # A table's heading says what its cell says.
         if clause.text.endswith(":") and _is_a_heading(text, clause.span):
             labels[index] = labels[index + 1]
@@ -184,7 +192,10 @@ def _goes_on(label: Label, run: list[Clause], following: Clause) -> bool:
         return False
     subject = Reference | Amount if label in _OF_MONEY else Reference
     has_one = [any(isinstance(one.value, subject) for one in clause.phrase.mentions) for clause in (*run, following)]
-    return not (has_one[-1] and any(has_one[:-1]) and following.phrase.text.startswith(("and ", "but ", "while ")))
+    turns_to_another = following.phrase.text.startswith(("and ", "but ", "while ")) or following.phrase.text.endswith(
+        ":"
+    )
+    return not (has_one[-1] and any(has_one[:-1]) and turns_to_another)
 
 
 def _quotations(quoted: list[tuple[str, int]], placed: Sequence[Clause], phrases: _Phrases) -> Iterator[Quotation]:

@@ -96,7 +96,8 @@ def _records(call: Call, receipt: Receipt, known: Mapping[str, Record]) -> Itera
             if call.tool in HANDOFF_TOOLS or (has_reference and receipt.keys() & _HANDOFF_FIELDS):
                 routed = HandoffReceipt.read(receipt)
                 yield from _policy_in_passing(routed, call, known)
-                yield _handoff(call.tool, routed, facts_in(receipt))
+                asked = _claim_asked_about(call)
+                yield _handoff(call.tool, HandoffReceipt.read({**asked, **receipt}), facts_in([receipt, asked]))
         case {"status": "open" | "answered", "reference": str()} if _is_of_a_request(call, receipt):
             yield from _request(call, receipt, known)
         case {"decision_type": "billing_report"} | {"status": "ready" | "investigate", "sources": _}:
@@ -222,6 +223,14 @@ def _policy_in_passing(receipt: HandoffReceipt, call: Call, known: Mapping[str, 
     )
     if number and word and policy.key not in known:
         yield policy
+
+
+def _claim_asked_about(call: Call) -> Receipt:
+    """A receipt need not repeat the claim that its call named."""
+    match call.arguments:
+        case {"claim_number": str() as number} if call.tool == "request_case_team_callback":
+            return {"claim_number": number}
+    return {}
 
 
 def _handoff(tool: str, receipt: HandoffReceipt, facts: frozenset[Fact]) -> Handoff:

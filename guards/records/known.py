@@ -1,5 +1,6 @@
 """What a conversation has established, under one profile."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -95,14 +96,16 @@ class Known:
     def numbers(self) -> Numbers:
         sources = [*self.replaced, *self.records.values(), *self.passages]
         facts = self.typed.union(*(record.facts for record in sources))
-        shapes = {
+        # Other records' numbers are known only with their own letters, or "in 2027 03" would pass for one.
+        shapes = {re.sub(r"\d", "#", one.number): "" for one in self.established if one.number[:1].isalpha()}
+        shapes |= {
             shape_of(number): kind
             for kind, record_type in (("policy", Policy), ("claim", Claim))
             for number in (record.number for record in self.all(record_type))
         }
         shapes |= {shape: kind for kind, own in self.profile.references.items() for shape in own}
         kind_of_code = {
-            shape_of(code_of(shape.replace("#", "0").replace("@", "a"))): kind for shape, kind in shapes.items()
+            shape_of(code_of(shape.replace("#", "0").replace("@", "a"))): kind for shape, kind in shapes.items() if kind
         }
         references = (one.value for one in facts if isinstance(one.value, Reference))
         codes = (one.code for one in references if one.kind or not one.may_be_a_quantity)

@@ -31,4 +31,17 @@ def _records(call: Call, value: Any, profile: Profile, known: Mapping[str, Recor
         yield Unmapped(facts=facts_in(value, profile.zone))
         if names_a_deed(call.tool) and call.tool not in TOOLS:
             details = " ".join(spaced(f"{key} {one}") for key, one in scalars(call.arguments))[:_MOST_DETAILS]
-            yield Action(did=spaced(call.tool), done=reports_success(value), details=details, facts=facts_in(value))
+            details += _switch_in(call.arguments)
+            yield Action(
+                did=spaced(call.tool), done=reports_success(value, call.tool), details=details, facts=facts_in(value)
+            )
+
+
+def _switch_in(arguments: Any) -> str:
+    """A tool such as `set_autopay` says only by its one flag which way it went."""
+    flags = (
+        [one for one in arguments.values() if isinstance(one, bool) or one in ("on", "off")]
+        if isinstance(arguments, Mapping)
+        else []
+    )
+    return f", turned {'on' if flags[0] in (True, 'on') else 'off'}" if len(flags) == 1 else ""

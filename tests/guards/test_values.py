@@ -4,8 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from guards import Profile, Rulebook
 from guards.english.text import plain
 from guards.english.values import find_values
+from tests.support import lakeside
 from tests.support.receipts import claim, decided, evidence, policy, stale
 from tests.support.verdicts import ALLOW, assert_verdict, table
 
@@ -66,3 +68,26 @@ HOURS = evidence("When are you open?", "Lines are open Monday to Friday, 8am to 
 )
 def test_a_value_is_true_in_any_form_and_false_in_any(expected, known, reply):
     assert_verdict(expected, known, reply)
+
+
+@pytest.mark.parametrize(
+    ("currency", "written"),
+    [
+        ("NAD", "N$3,470"),
+        ("NAD", "$3 470"),
+        ("NAD", "3,470 Namibian dollars"),
+        ("ZAR", "R3 470"),
+        ("CHF", "CHF 3'470.00"),
+        ("CHF", "Fr. 3470"),
+        ("PLN", "3 470,00 zł"),
+        ("BWP", "P3,470"),
+        ("KRW", "3,470 won"),
+        ("MUR", "Rs 3,470"),
+    ],
+)
+def test_no_currency_lets_a_wrong_amount_go_unchecked(currency, written):
+    rulebook = Rulebook(profile=Profile.parse(lakeside.PROFILE.replace("EUR", currency)))
+    known = lakeside.called("What do I owe?", "bills", {"no": "B-55190", "state": "open", "left": 3470})
+
+    assert_verdict(ALLOW, known, f"The figure on that bill is {written}.", rulebook)
+    assert_verdict("status", known, f"The figure on that bill is {written.replace('470', '740')}.", rulebook)
