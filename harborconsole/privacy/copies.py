@@ -21,7 +21,7 @@ from harborconsole.imports.models import Import
 from harborconsole.operations.models import SentForm, StoredAnswer
 from harborconsole.privacy import holds
 from harborconsole.privacy.belongings import Belongings, numbers_of
-from harborconsole.privacy.import_files import forget_import, may_hold
+from harborconsole.privacy.import_files import forget_import, may_hold, remembered_imports
 from harborconsole.privacy.models import Hold
 from harborconsole.privacy.removal import AT_ONCE
 from harborconsole.privacy.rows import history_keys_of
@@ -69,7 +69,7 @@ class Copies:
 
     def imports(self) -> tuple[list[Import], list[Import]]:
         """As `cases`. It reads every stored file, so no preview asks."""
-        theirs = [job for job in Import.objects.exclude(file="") if may_hold(job, self.traces)]
+        theirs = [job for job in remembered_imports() if may_hold(job, self.traces)]
         kept = [job for job in theirs if may_hold(job, self._held)]
         return [job for job in theirs if job not in kept], kept
 

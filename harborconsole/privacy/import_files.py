@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from guards import BadInputError
 from guards.transcripts import json_values
 from harborconsole.core.errors import using_file_store
@@ -14,6 +16,12 @@ from harborconsole.privacy.removal import discard
 from harborconsole.privacy.traces import Traces
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be")
+_FORGOTTEN = "a file that is no longer stored"
+
+
+def remembered_imports() -> QuerySet[Import]:
+    """An import of conversations deletes its file when it ends, but keeps its name and its preview."""
+    return Import.objects.exclude(file="", name=_FORGOTTEN)
 
 
 def may_hold(job: Import, traces: Traces) -> bool:
@@ -34,7 +42,7 @@ def forget_import(job: Import, *, why: str) -> None:
     this = Import.objects.filter(pk=job.pk)
     this.exclude(state=Import.State.DONE).update(state=Import.State.REFUSED)
     this.update(
-        name="a file that is no longer stored",
+        name=_FORGOTTEN,
         file="",
         problems=[why],
         notes=[],

@@ -18,7 +18,7 @@ from harborconsole.intake import uploads
 from harborconsole.intake.models import Draft, Submission, Upload, Version
 from harborconsole.privacy import holds, removal
 from harborconsole.privacy.belongings import Belongings, Ids, ids_of, of_sandboxes
-from harborconsole.privacy.import_files import forget_import, may_hold
+from harborconsole.privacy.import_files import forget_import, may_hold, remembered_imports
 from harborconsole.privacy.models import Hold, Retention
 from harborconsole.privacy.traces import Traces
 from harborconsole.records.models import Account
@@ -100,7 +100,7 @@ def _expire_files(ids: Ids, _held: Belongings, now: datetime) -> None:
 
 
 def _old_imports(before: datetime, _held: Belongings) -> QuerySet[Import]:
-    return Import.objects.filter(at__lt=before, due_at=None).exclude(file="")
+    return remembered_imports().filter(at__lt=before, due_at=None)
 
 
 def _expire_imports(ids: Ids, _held: Belongings, _now: datetime) -> None:

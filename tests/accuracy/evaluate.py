@@ -18,8 +18,8 @@ from guards.transcripts import Said, read_messages, with_event
 from harborconsole.core.intervals import Share
 
 HERE = Path(__file__).parent
-# For all the sets together, in each direction. It allows for 8-bit arithmetic on another processor.
-TOLERANCE = 6
+# For all the sets together, in each direction. 8-bit arithmetic has moved a total by two between machines.
+TOLERANCE = 5
 
 
 @dataclass
