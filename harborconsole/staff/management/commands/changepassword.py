@@ -1,5 +1,6 @@
 """In place of Django's command, which would leave a lockout standing and write no history."""
 
+import getpass
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -14,10 +15,12 @@ class Command(BaseCommand):
     help = "Reset a person's password and lift their lockout. It is asked for, or read from HARBOR_PASSWORD."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("username")
+        # As Django's own command takes them.
+        parser.add_argument("username", nargs="?", help="The default is the system's user.")
+        parser.add_argument("--database", choices=["default"])
 
     def handle(self, *_: Any, **options: Any) -> None:
-        person = existing_person(options["username"])
+        person = existing_person(options["username"] or getpass.getuser())
         try:
             change_password(person=person, password=new_password(person), by=COMMAND_LINE, now=timezone.now())
         except RefusedError as refusal:
