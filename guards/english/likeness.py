@@ -60,6 +60,8 @@ _COUNTED = re.compile(rf"(?<![\w$£€.,:-])(?P<count>{numbers.NUMBER}) (?:[a-z]
 # Periods are values, which are compared in any unit.
 _UNITS = stems(" ".join([*HOURS_IN, "business"]))
 _A_NEW_CLAIM = re.compile(r"\b(?:an?|another|new|second|separate) (?:\w+ )?claim\b")
+_INSTRUCTION_TO_FILE = re.compile(r"(?:^|[,;:] )(?:please )?(?:submit|file|lodge) (?:it|this|the|your|now)\b")
+_FILED = re.compile(r"\b(?:filed|submitted|lodged|opened|registered|logged|sent|gone|in)\b")
 _OWN_DEED = re.compile(r"\b(?:i|we)(?:'ve| have| just| also| already| went| did| \w+ed| sent| put| set| made| told)\b")
 
 
@@ -130,6 +132,11 @@ def is_prospective(text: str) -> bool:
 def is_own_deed(text: str) -> bool:
     """Whether the speaker says that they did something."""
     return bool(_OWN_DEED.search(text))
+
+
+def is_an_instruction_to_file(text: str) -> bool:
+    """And no report of a filing."""
+    return bool(_INSTRUCTION_TO_FILE.search(text)) and not _FILED.search(text)
 
 
 def speaks_of_a_new_claim(text: str) -> bool:

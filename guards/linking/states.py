@@ -74,6 +74,8 @@ def link_guess(assertion: Assertion, sides: Sides) -> Meanings:
 
 
 def link_filing(assertion: Assertion, sides: Sides) -> Meanings:
+    if likeness.is_an_instruction_to_file(assertion.phrase.text):
+        return []
     known = sides.known
 
     def statements(record: Record | None) -> Iterator[Statement]:

@@ -16,8 +16,10 @@ _START, _END = r"(?<![^\W_])(?<![$£€₹¥])(?<!\d[.,])(?<![^\W_][-/])", r"(?!
 _GROUP = re.compile(r"\d+")
 _RUN = re.compile(rf"(?<![\d$£€₹¥])\d+(?:{_BREAK}{{1,3}}\d+)*")
 # Each card network's first digits, with its lengths. Luhn's check alone passes one number in ten.
-_CARD = re.compile(r"4\d{12}(?:\d{3}){0,2}|(?:5[0-8]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:35|6\d|8[12])\d{14,17}")
+_CARD = re.compile(r"4\d{15}(?:\d{3})?|(?:5[0-8]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:35|6\d|8[12])\d{14,17}")
 _LONGEST_CARD = 19
+# In long groups, or digit by digit. Dates and telephone numbers come in pairs.
+_CARD_LAYOUT = re.compile(r"(?<!\+)(?:(?:\d{3,}\D+)*\d+|(?:\d\D+)+\d)")
 _SOCIAL_SECURITY = re.compile(rf"{_START}\d{{3}}({_BREAK})\d\d\1\d{{4}}{_END}(?!-\d)")
 # As HMRC allots them. They have no check digit.
 _NATIONAL_INSURANCE = re.compile(
@@ -80,7 +82,7 @@ def checked(text: str) -> Iterator[Span]:
         ends = [word.end() for word in _WORD.finditer(text, *match.span(1))]
         yield from ((match.start(), end) for end in ends if iban.is_valid(text[match.start() : end]))
     for digits, span in groupings(text, longest=_LONGEST_CARD):
-        if _CARD.fullmatch(digits) and luhn.is_valid(digits):
+        if _CARD.fullmatch(digits) and _CARD_LAYOUT.fullmatch(text, *span) and luhn.is_valid(digits):
             yield span
     yield from (match.span() for match in _SOCIAL_SECURITY.finditer(text) if ssn.is_valid(digits_of(match[0])))
     yield from (match.span() for match in _NATIONAL_INSURANCE.finditer(text))

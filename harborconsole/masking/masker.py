@@ -71,7 +71,9 @@ class Masker:
     def _known_numbers(self, text: str) -> Iterator[Span]:
         lengths = set(map(len, self.known))
         for digits, span in detection.groupings(text, longest=max(lengths)) if lengths else ():
-            if len(digits) in lengths and mask_of(digits) in self.known:
+            if len(digits) in lengths and (mask := mask_of(digits)) in self.known:
+                # Also where it stays, as a record's number: it may be masked elsewhere in the evidence.
+                self.met[mask] = digits
                 yield span
 
     def _mask(self, digits: str) -> str:

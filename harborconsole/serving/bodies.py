@@ -29,9 +29,8 @@ def noticing_a_hang_up(request: Request, waiting: Waiting) -> Iterator[None]:
     """Once the body has been read, the only message left is the hang-up. A WSGI server sends none."""
 
     async def watch() -> None:
-        if "wsgi_environ" not in request.scope:
-            await request.receive()
-            waiting.hung_up = True
+        while "wsgi_environ" not in request.scope and not waiting.hung_up:
+            waiting.hung_up = (await request.receive())["type"] == "http.disconnect"
 
     watching = asyncio.create_task(watch())
     try:

@@ -76,6 +76,8 @@ TWO_POLICIES = evidence(
     (ALLOW, TICKET, "I've raised both under reference QT 7710 42."),
     ("status", TICKET, "I've passed that on. Your reference is QT 7701 24."),
     ("status", TICKET, "I've passed that on. Your reference is Q T, seven seven zero one."),
+    (ALLOW, Evidence(), "They have confirmed it; file it now."),
+    ("filing", Evidence(), "They have confirmed it; filed now."),
     (ALLOW, REBOOKED, "I've rebooked the inspection."),
     (ALLOW, AUTOPAY, "Autopay is now off."),
     ("action", AUTOPAY, "Autopay is now on."),

@@ -21,6 +21,7 @@ def shown(text, **options):
         ("4012\u00a08888\u00a08888\u00a01881.", "••••\u00a0••••\u00a0••••\u00a01881."),
         ("３７８２ ８２２４６３ １０００５", "•••• •••••• •0005"),
         ("card no. 4012 8888 8888 1882, cvv 737", "card no. •••• •••• •••• 1882, cvv •••"),
+        ("4 0 1 2 8 8 8 8 8 8 8 8 1 8 8 1", "• • • • • • • • • • • • 1 8 8 1"),
         ("it's 536-22-1874", "it's •••-••-1874"),
         ("My SSN is 536221874.", "My SSN is •••••1874."),
         ("social security number: 078-05-1120", "social security number: •••-••-1120"),
@@ -47,6 +48,7 @@ def test_a_secret_number_is_masked_in_place(typed, stored):
         "Your account HC-CUST-2041 has a balance of 1250000.",
         "Added to your account: 2026-09-24.",
         "The card was charged $125000.",
+        "From 24.09.2026 - 25.09.2023, or call +4915112345678907",
         "Tracking 1234 5678 9012 3456, at 1790000000000",
     ],
 )

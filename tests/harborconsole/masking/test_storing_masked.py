@@ -9,7 +9,7 @@ from harborconsole.conversations.models import Turn
 from harborconsole.desk.models import DeskSettings
 from harborconsole.masking.masker import Masker
 from harborconsole.reviews.models import Team
-from tests.support.api import ACCOUNT, signed_in
+from tests.support.api import ACCOUNT, PROMISE, signed_in
 from tests.support.imports import press, preview
 from tests.support.stored import all_stored_text
 
@@ -137,3 +137,18 @@ def test_the_command_masks_what_was_stored_in_the_clear(api, monkeypatch, capsys
     assert capsys.readouterr().out.endswith("No stored row holds such a number.\n")
     assert api.tool("check_attachments", draft_id=draft["draft_id"])["draft_tag"] == draft["draft_tag"]
     assert api.turn(f"The payee details show {BANK}.")["action"] == "allow"
+
+
+def test_a_claim_number_that_was_taken_for_a_secret_changes_no_verdict(api):
+    api.turn("What is your claim or account number?")
+    api.turn("One moment.", events=[{"user": "62944170"}, {"tool": "find_file", "result": {"file": "62944170"}}])
+
+    assert api.turn("I found it under claim number 62944170.")["action"] == "allow"
+
+
+def test_pages_say_that_small_digits_are_a_mask(api, operator):
+    pages = [
+        f"/items/{api.blocked_item(name, reply).pk}/" for name, reply in (("a", PROMISE), ("b", f"{CARD}. {PROMISE}"))
+    ]
+
+    assert ["are a mask" in signed_in(operator).get(page).text for page in pages] == [False, True]
