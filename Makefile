@@ -15,8 +15,9 @@ install: .venv/installed
 test: install tools
 	$(BIN)/pytest
 
+NOT_ABOUT_THE_DATABASE := --ignore-glob='*/test_proxy.py' --ignore-glob='*/test_real_clients.py' --ignore-glob='*/test_id_tokens.py'
 test-postgres: install tools postgres
-	$(BIN)/python -m tests.support.postgres $(BIN)/pytest tests/harborconsole
+	$(BIN)/python -m tests.support.postgres $(BIN)/pytest tests/harborconsole $(NOT_ABOUT_THE_DATABASE)
 
 faults: install tools postgres
 	$(BIN)/python -m tests.benchmarks.faults

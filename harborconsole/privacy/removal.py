@@ -25,7 +25,7 @@ from harborconsole.reviews.wordings import forget_wordings
 
 # Of conversations, items or records, in one transaction.
 AT_ONCE = 20
-_INDEXES = (CUSTOMERS_WORDS, REPLY_WORDS, FILE_NAMES, ACCOUNT_NAMES)
+INDEXES = (CUSTOMERS_WORDS, REPLY_WORDS, FILE_NAMES, ACCOUNT_NAMES)
 
 
 @transaction.atomic(savepoint=False)
@@ -64,7 +64,7 @@ def delete_discarded_files() -> None:
 
 def clear_remains() -> None:
     """On SQLite, removed words linger in the search indexes and in the write-ahead log."""
-    for index in _INDEXES:
+    for index in INDEXES:
         index.compact()
     if connection.vendor == "sqlite":
         transaction.on_commit(_empty_the_log)

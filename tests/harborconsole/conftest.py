@@ -2,13 +2,14 @@ from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import override_settings
 from django.utils import timezone
 
 from harborconsole.core.provider_settings import provider_from
 from harborconsole.demo import records
 from harborconsole.demo.seed import seed
+from harborconsole.privacy.removal import INDEXES
 from harborconsole.staff.models import Role, User
 from tests.support.api import Api
 from tests.support.provider import oidc_provider
@@ -20,6 +21,19 @@ from tests.support.site import settings_under
 def _own_files_and_counters(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _no_words_of_earlier_tests(request):
+    """After a test that commits, Django empties its models' tables, and knows nothing of SQLite's search indexes."""
+    marker = request.node.get_closest_marker("django_db")
+    commits = "transactional_db" in request.fixturenames or (marker and marker.kwargs.get("transaction"))
+    if commits and connection.vendor == "sqlite":
+        request.getfixturevalue("transactional_db")
+        for index in INDEXES:
+            with connection.cursor() as cursor:
+                cursor.execute(f"DELETE FROM {index.table}_words")
+            index.compact()
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def test_a_backup_takes_only_the_consoles_files_and_names_a_lost_one(api, bucket
     api.upload(), scan()
     upload = Upload.objects.get()
 
-    assert back_up(tmp_path / "first.zip") == 2
+    assert back_up(tmp_path / "first.zip").files == 2
     assert zipfile.ZipFile(tmp_path / "first.zip").namelist()[1:] == [f"files/{upload.file}", f"files/{upload.preview}"]
 
     upload.preview.storage.delete(upload.preview.name)
