@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 from zipfile import ZipFile
@@ -24,6 +25,9 @@ def released_source():
             ["git", "archive", "--format=zip", RELEASE], cwd=ROOT, check=True, stdout=subprocess.PIPE
         )
         ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+        # The one library that it needs, and today's console does not.
+        install = ["install", "--quiet", "--no-deps", "--target", folder, "--constraint", folder / "constraints.txt"]
+        subprocess.run([sys.executable, "-m", "pip", *install, "python-calamine"], check=True)
     return folder
 
 
