@@ -31,7 +31,7 @@ SECONDS_BEFORE_A_STREAM = 2
 _SECONDS_BETWEEN_SIGNS_OF_LIFE = 1
 
 # Apart, so that a new call goes to the model without waiting for other calls' checks.
-_opening, _checking = Threads("gateway-opening", 1), Lane("gateway-checking", width=2)
+_opening, _checking = Threads("gateway-opening", 1), Lane("gateway-checking", width=3)
 
 
 async def _guarded(dialect: Dialect, request: Request) -> Response:

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+from collections.abc import Iterator
 from functools import cache
+from itertools import cycle
 
 import httpx
 from django.conf import settings
@@ -12,13 +14,17 @@ from harborconsole.gateway.dialects import Json
 from harborconsole.serving.problems import ProblemError, problem
 
 _PASSED_ON = ("Retry-After", "Retry-After-Ms", "X-Should-Retry", "X-Request-Id")
+_CLIENTS = 16
 
 
 @cache
-def _client(_loop: asyncio.AbstractEventLoop) -> httpx.AsyncClient:
-    """One for each loop, since its connections belong to the loop that opened them."""
-    limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
-    return httpx.AsyncClient(limits=limits, timeout=None, trust_env=False, verify=httpx.create_ssl_context())  # noqa: S113
+def _clients(_loop: asyncio.AbstractEventLoop) -> Iterator[httpx.AsyncClient]:
+    """For each loop, since a connection belongs to the loop that opened it.
+
+    Several take turns, because httpx looks through all of a client's connections at every step of every call.
+    """
+    limits, tls = httpx.Limits(max_connections=None, max_keepalive_connections=4), httpx.create_ssl_context()
+    return cycle(httpx.AsyncClient(limits=limits, timeout=None, trust_env=False, verify=tls) for _ in range(_CLIENTS))  # noqa: S113
 
 
 async def ask_model(path: str, body: Json | None = None, *, may_quote: bool = True) -> Json:
@@ -27,7 +33,7 @@ async def ask_model(path: str, body: Json | None = None, *, may_quote: bool = Tr
         raise problem(503, "The gateway has no model server. Set HARBOR_MODEL_URL.")
     try:
         async with asyncio.timeout(settings.GATEWAY_TIMEOUT):
-            response = await _client(asyncio.get_running_loop()).request(
+            response = await next(_clients(asyncio.get_running_loop())).request(
                 "GET" if body is None else "POST",
                 f"{settings.MODEL_URL.rstrip('/')}/{path}",
                 content=None if body is None else json.dumps(body),
