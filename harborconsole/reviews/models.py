@@ -145,7 +145,8 @@ class Item(models.Model):
             models.Index(fields=["state", "queue", "due_at", "opened_at"]),
             models.Index(fields=["state", "queue", "urgency", "due_at"]),
             models.Index(fields=["state", "queue", "rule", "wording_key"]),
-            models.Index(fields=["standing", "state", "opened_at"]),
+            # All that `WAITING_CUSTOMERS` asks about, so that counting them reads no row.
+            models.Index(fields=["standing", "state", "opened_at", "decision_reference"]),
             models.Index(fields=["answered_at"], name="answered_items", condition=models.Q(answered_at__isnull=False)),
             models.Index(fields=["triage_at"], name="items_to_triage", condition=models.Q(triage_at__isnull=False)),
             models.Index(fields=["state", "team", "due_at"]),
