@@ -18,7 +18,7 @@ from guards.transcripts import Said, read_messages, with_event
 from harborconsole.core.intervals import Share
 
 HERE = Path(__file__).parent
-# For all the sets together, in each direction. 8-bit arithmetic has moved a total by two between machines.
+# For all the sets together, in each direction. 8-bit arithmetic has moved a total by three between machines.
 TOLERANCE = 5
 
 
