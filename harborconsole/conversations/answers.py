@@ -74,7 +74,9 @@ def give_answer(
     with transaction.atomic():
         actions.expect(item, version)
         reason, summary = (
-            ("", "Answered the customer") if verdict.allowed else (overrule, "Overruled the guard, and answered")
+            ("", "Answered the customer")
+            if verdict.allowed
+            else (masked(overrule), "Overruled the guard, and answered")
         )
         changes = {"standing": Standing.ANSWERED, "answered_at": item.answered_at or now, "triage_at": None}
         note = f"{text}\nReason for overruling: {reason}" if reason else text

@@ -137,7 +137,7 @@ def reopen(*, item: Item, version: int, note: str, by: object, now: datetime) ->
 
 def annotate(*, item: Item, note: str, by: object, now: datetime) -> Event:
     """A note changes nothing, so it never gets in the way of a colleague's action."""
-    return history.record("review.noted", "Added a note", subject=item, by=by, at=now, note=note)
+    return history.record("review.noted", "Added a note", subject=item, by=by, at=now, note=masked(note))
 
 
 def can_undo(event: Event, item: Item, person: User) -> bool:

@@ -11,6 +11,7 @@ from django.db.models import Q
 from harborconsole.audit import history
 from harborconsole.core.errors import ConflictError
 from harborconsole.core.leases import Clock, claim_due
+from harborconsole.masking.masker import masked
 from harborconsole.reviews import actions
 from harborconsole.reviews.events import tell_of_batch
 from harborconsole.reviews.models import Batch, BatchItem, Delivery, Item, State, Team
@@ -34,6 +35,7 @@ def held_by_others(person: User, now: datetime) -> Q:
 @transaction.atomic
 def start_batch(*, seen: Mapping[int, int], team: Team, note: str, query: str, by: User, now: datetime) -> Batch:
     """`seen` maps each item's id to the version that was shown or counted."""
+    note = masked(note)
     batch = Batch.objects.create(
         team=team, note=note, query=query, wanted=list(seen.items()), size=len(seen), by=by, at=now, due_at=now
     )

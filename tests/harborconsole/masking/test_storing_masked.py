@@ -8,6 +8,7 @@ from guards import Evidence, check
 from harborconsole.conversations.models import Turn
 from harborconsole.desk.models import DeskSettings
 from harborconsole.masking.masker import Masker
+from harborconsole.reviews import actions, batches
 from harborconsole.reviews.models import Team
 from tests.support.api import ACCOUNT, PROMISE, signed_in
 from tests.support.imports import press, preview
@@ -91,6 +92,28 @@ def test_an_answer_from_staff_cannot_hold_one(api, item):
 
     assert refused.status_code == 422
     assert "card, identity or bank account number" in refused.json()["detail"]
+
+
+def test_a_note_on_an_item_holds_no_number(item, owner):
+    actions.annotate(item=item, note=f"She read out {CARD}", by=owner, now=timezone.now())
+
+    assert "She read out" in all_stored_text()
+    assert_nothing_leaked()
+
+
+def test_the_note_of_a_bulk_routing_holds_no_number(item, owner):
+    seen, team = {item.pk: item.version}, Team.objects.first()
+    batches.start_batch(seen=seen, team=team, note=f"She read out {CARD}", query="", by=owner, now=timezone.now())
+
+    assert "She read out" in all_stored_text()
+    assert_nothing_leaked()
+
+
+def test_the_reason_for_overruling_holds_no_number(api, item):
+    api.ok(f"/reviews/{item.pk}/answer", {"text": PROMISE, "overrule": f"She read out {CARD}"})
+
+    assert item.answers.get().overruled_because.startswith("She read out")
+    assert_nothing_leaked()
 
 
 def test_the_owners_shapes_are_masked_and_a_short_one_is_refused(api):
