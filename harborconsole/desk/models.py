@@ -9,8 +9,12 @@ WINDOWS = ("claim", "policy", "billing_payment", "billing_invoice", "billing_pol
 _FEWEST_DIGITS_IN_A_SHAPE = 6
 
 
+def _shapes_in(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
 def validate_shapes(text: str) -> None:
-    for shape in filter(None, map(str.strip, text.splitlines())):
+    for shape in _shapes_in(text):
         if shape.count("#") < _FEWEST_DIGITS_IN_A_SHAPE:
             raise ValidationError(
                 f"“{shape}” needs at least {_FEWEST_DIGITS_IN_A_SHAPE} digits, each written as #. "
@@ -73,7 +77,7 @@ class DeskSettings(models.Model):
 
     @property
     def secret_shapes(self) -> list[str]:
-        return [line.strip() for line in self.masked_shapes.splitlines() if line.strip()]
+        return _shapes_in(self.masked_shapes)
 
     def stuck_before(self, now: datetime) -> datetime:
         return now - timedelta(minutes=self.stuck_scan_minutes)

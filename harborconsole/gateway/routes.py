@@ -62,14 +62,10 @@ def _open(dialect: Dialect, content: bytes, caller: Caller) -> tuple[Json, Excha
 
 async def _answer(dialect: Dialect, exchange: Exchange, request: Request, waiting: Waiting) -> Json:
     with noticing_a_hang_up(request, waiting):
-        return await _ask_until_settled(dialect, exchange, waiting)
-
-
-async def _ask_until_settled(dialect: Dialect, exchange: Exchange, waiting: Waiting) -> Json:
-    while True:
-        answer = await ask_model(dialect.path, exchange.to_ask, may_quote=not exchange.blocked_attempts)
-        if sent := await _checking.run(partial(exchange.settle, answer, waiting=waiting, now=timezone.now())):
-            return sent
+        while True:
+            answer = await ask_model(dialect.path, exchange.to_ask, may_quote=not exchange.blocked_attempts)
+            if sent := await _checking.run(partial(exchange.settle, answer, waiting=waiting, now=timezone.now())):
+                return sent
 
 
 async def _events(dialect: Dialect, answering: asyncio.Task[Json], body: Json) -> AsyncIterator[str]:

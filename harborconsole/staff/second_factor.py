@@ -7,6 +7,7 @@ import math
 from datetime import datetime
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django_otp.models import Device
 from django_otp.plugins.otp_static.models import StaticDevice, StaticToken
 from django_otp.plugins.otp_totp.models import TOTPDevice
@@ -76,7 +77,7 @@ def check_code(*, person: User, code: str, now: datetime) -> None:
         if is_right and kind is StaticDevice:
             history.record("person.recovered", "Used a recovery code", subject=person, by=person, at=now)
     if not is_right:
-        waiting = f"After a wrong code you must wait. Try again in {wait} second{'s' * (wait != 1)}."
+        waiting = f"After a wrong code you must wait. Try again in {wait} second{pluralize(wait)}."
         raise RefusedError("code", waiting if wait else "That code is wrong, or has been used.")
 
 
